@@ -1,0 +1,1 @@
+"""What all learners share: the protocol, runs, settings, files and statistics."""

@@ -1,0 +1,165 @@
+"""The `.glassbox` file: a zip of JSON and NumPy arrays. There is no pickle, so it runs no code."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Callable
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ai.lab.arrays import Array, Arrays, checked
+from ai.lab.checkpoints import Checkpoints
+from ai.lab.errors import UserError
+from ai.lab.learner import AnyLearner, Learner, R, S, St, choose
+from ai.lab.output import replacing
+from ai.lab.run import MAX_ROUNDS, Chapter, Run
+from ai.lab.settings import MAX_SEED
+from ai.lab.stats import Estimate
+from ai.lab.summaries import Summaries
+
+FORMAT = 1
+SUFFIX = ".glassbox"
+HISTORY_BYTES = 6 * 2**20
+"""How much of a file goes to checkpoints that only make seeking faster."""
+MAX_UNPACKED_BYTES = 2**30
+MAX_JSON_BYTES = 2**24
+
+AnyRun = Run[Any, Any, Any]
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, MemoryError),
+    *(LookupError, ValueError, TypeError, AttributeError, OverflowError, SyntaxError),
+)
+
+
+def save(run: AnyRun, path: Path, history: int = HISTORY_BYTES) -> None:
+    """Write a run as far as it has come. Another thread may be training it meanwhile."""
+    last = run.state
+    earlier = [state for state in run.checkpoints.all() if state.round < last.round]
+    pins = [chapter.start for chapter in run.chapters]
+    states = Checkpoints([*earlier, last], pins, budget=history).all()
+    summaries = run.summaries.until(last.round)
+    manifest = {
+        "format": FORMAT,
+        "learner": run.learner.name,
+        "preset": run.preset,
+        "name": run.name,
+        "seed": run.seed,
+        "chapters": [
+            {"start": c.start, "settings": c.settings.values(), "change": c.change}
+            for c in run.chapters
+        ],
+        "checkpoints": [state.round for state in states],
+        "summary_every": summaries.every,
+        "curve": {point: scores for point, scores in run.curve.items() if point <= last.round},
+    }
+    arrays = {"summaries": summaries.rows}
+    for state in states:
+        arrays |= {f"{state.round}/{name}": a for name, a in run.learner.pack(state).items()}
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        # A ZipInfo carries a fixed date, so the same run always gives the same bytes.
+        archive.writestr(zipfile.ZipInfo("run.json"), json.dumps(manifest), zipfile.ZIP_DEFLATED)
+        for name, array in arrays.items():
+            content = io.BytesIO()
+            np.save(content, array, allow_pickle=False)
+            archive.writestr(
+                zipfile.ZipInfo(f"{name}.npy"), content.getvalue(), zipfile.ZIP_DEFLATED
+            )
+
+
+def load(path: Path, find_learner: Callable[[str], AnyLearner]) -> AnyRun:
+    """Read a run of any learner, trusting nothing in the file."""
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise UserError(f"Cannot open {path}: {error.strerror}.") from error
+    try:
+        with file, zipfile.ZipFile(file) as archive:
+            manifest = _read_manifest(archive)
+            return _read_run(manifest, _read_arrays(archive), find_learner(manifest["learner"]))
+    except UserError as error:
+        raise UserError(f"Cannot open {path}: {str(error).rstrip('.')}.") from error
+    except _DAMAGE as error:
+        raise UserError(f"Cannot open {path}: it is damaged, or not a Glassbox file.") from error
+
+
+def load_as(path: Path, learner: Learner[S, St, R]) -> Run[S, St, R]:
+    """Read a run that has to be this learner's."""
+
+    def only(name: str) -> AnyLearner:
+        if name != learner.name:
+            raise UserError(f"it holds a {name} run, and a {learner.name} run is needed here")
+        return learner
+
+    return load(path, only)
+
+
+def _read_manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
+    # zipfile never reads past a member's declared size, so these sizes bind.
+    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise UserError(f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20:,} MB")
+    if archive.getinfo("run.json").file_size > MAX_JSON_BYTES:
+        raise UserError(f"its run.json is larger than the limit of {MAX_JSON_BYTES >> 20} MB")
+    manifest: dict[str, Any] = json.loads(archive.read("run.json"))
+    if _whole(manifest["format"], 1, MAX_ROUNDS) > FORMAT:
+        raise UserError("it was saved by a newer Glassbox. Upgrade to open it")
+    return manifest
+
+
+def _read_arrays(archive: zipfile.ZipFile) -> dict[str, Array]:
+    return {
+        name.removesuffix(".npy"): np.lib.format.read_array(io.BytesIO(archive.read(name)))
+        for name in archive.namelist()
+        if name.endswith(".npy")
+    }
+
+
+def _read_run(manifest: dict[str, Any], arrays: Arrays, learner: AnyLearner) -> AnyRun:
+    defaults = choose(learner.presets, manifest["preset"], "preset").settings
+    chapters = [
+        Chapter(_whole(c["start"]), defaults.changed(c["settings"]), str(c["change"]))
+        for c in manifest["chapters"]
+    ]
+    rounds = sorted({_whole(round_) for round_ in manifest["checkpoints"]})
+    if chapters[0].start or not {chapter.start for chapter in chapters} <= set(rounds):
+        raise UserError("a checkpoint is missing")
+    if not all(
+        a.start < b.start and b.settings.can_follow(a.settings) for a, b in pairwise(chapters)
+    ):
+        raise UserError("its forks do not follow from one another")
+
+    parts: dict[str, dict[str, Array]] = {str(round_): {} for round_ in rounds}
+    for path, array in arrays.items():
+        folder, _, name = path.partition("/")
+        parts.get(folder, {})[name] = array
+    states = []
+    for round_ in rounds:
+        settings = [chapter for chapter in chapters if chapter.start <= round_][-1].settings
+        states.append(learner.unpack(parts[str(round_)], settings, round_))
+
+    every = _whole(manifest["summary_every"], 1)
+    rows = checked(arrays, "summaries", np.float32, (rounds[-1] // every, len(learner.columns)))
+    curve = {
+        _whole(int(point), 0, rounds[-1]): {key: _estimate(*e) for key, e in scores.items()}
+        for point, scores in manifest["curve"].items()
+    }
+    seed = _whole(manifest["seed"], 0, MAX_SEED)
+    preset = manifest["preset"].strip().lower()
+    run = Run(learner, preset, seed, chapters, states, Summaries(rows, every), curve)
+    run.name = str(manifest["name"])
+    return run
+
+
+def _whole(value: object, low: int = 0, high: int = MAX_ROUNDS) -> int:
+    if type(value) is not int or not low <= value <= high:
+        raise ValueError(value)
+    return value
+
+
+def _estimate(value: float, low: float, high: float, samples: int) -> Estimate:
+    if not np.isfinite([value, low, high]).all():
+        raise ValueError(value)
+    return Estimate(float(value), float(low), float(high), _whole(samples))

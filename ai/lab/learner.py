@@ -1,0 +1,133 @@
+"""The protocol that every learner follows.
+
+A round is a learner's unit of work: a game, a generation or a tree. Settings and states are frozen
+values: nothing writes to a state's arrays once it exists, so threads can share it.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeVar
+
+from ai.lab.arrays import Array, Arrays
+from ai.lab.errors import UserError
+from ai.lab.settings import Settings
+from ai.lab.stats import Estimate
+
+
+class State(Protocol):
+    """Everything that a learner has learned after some rounds."""
+
+    @property
+    def round(self) -> int:
+        """How many rounds are done."""
+
+    @property
+    def ending(self) -> str:
+        """Why there can be no further round, as a sentence. Empty while there can."""
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly how much memory it takes."""
+
+
+S = TypeVar("S", bound=Settings)
+St = TypeVar("St", bound=State)
+R = TypeVar("R")
+R_co = TypeVar("R_co", covariant=True)
+
+
+@dataclass(frozen=True)
+class Preset(Generic[S]):
+    title: str
+    """A few words for a menu: "Classic: 108 inputs"."""
+    about: str
+    settings: S
+
+
+@dataclass(frozen=True)
+class Curve:
+    """What a learner's `measure` reports, and at which rounds a run asks for it."""
+
+    about: str
+    """What the axis means and how many games a point rests on."""
+    metrics: Mapping[str, str]
+    """The label of each key that belongs on the curve. The first is the headline."""
+    gap: int
+    """Points start this many rounds apart..."""
+    growth: float
+    """...and later come whenever the run has grown by this factor."""
+    first: int = 0
+    percent: bool = False
+    lower_is_better: bool = False
+
+    def rounds(self) -> Iterator[int]:
+        point = self.first
+        while True:
+            yield point
+            point += max(1, round(point * (self.growth - 1) / self.gap)) * self.gap
+
+    def format(self, value: float) -> str:
+        return f"{value:.1%}" if self.percent else f"{round(value, 1):g}"
+
+    def describe(self, estimate: Estimate) -> str:
+        """A value with its interval, if it has one."""
+        value, low, high = map(self.format, estimate[:3])
+        return f"{value} (95% interval {low} to {high})" if estimate.margin else value
+
+
+class Learner(Protocol[S, St, R_co]):
+    """A way to learn. It keeps nothing itself: a `Run` holds the states."""
+
+    name: str
+    noun: str
+    """What one round is called: "game"."""
+    presets: Mapping[str, Preset[S]]
+    """The first is the default."""
+    columns: tuple[str, ...]
+    """The names of the numbers that `advance` reports for each round."""
+    curve: Curve
+    stride: int = 1
+    """The fewest rounds worth one call at full speed: more than one if threads share them."""
+
+    def length(self, settings: S) -> int:
+        """How many rounds a run takes unless it is told otherwise."""
+
+    def start(self, settings: S, seed: int) -> St:
+        """The state before any learning."""
+
+    def advance(self, state: St, settings: S, seed: int, rounds: int) -> tuple[St, Array, R_co]:
+        """Run one or more rounds, stopping early only at an `ending`.
+
+        Returns the new state, float32 summaries (rounds run × columns), and the full record of
+        the last round. The result does not depend on how rounds are divided between calls.
+        """
+
+    def measure(self, state: St, settings: S, seed: int) -> Mapping[str, Estimate]:
+        """Score a state on games that it was not trained on."""
+
+    def baselines(self, settings: S) -> Mapping[str, Estimate]:
+        """The fixed levels that give the curve its meaning, by label."""
+
+    def pack(self, state: St) -> Arrays:
+        """The state as named arrays, for a file."""
+
+    def unpack(self, arrays: Arrays, settings: S, round_: int) -> St:
+        """The reverse of `pack`. Raises `UserError` for anything that a kernel could trip on."""
+
+    def recall(self, state: St, settings: S, seed: int, round_: int) -> tuple[St, R_co] | None:
+        """The state and record of this or an earlier round (from 1), if `state` still holds them.
+
+        A forest holds its earlier trees, so its run needs neither replays nor checkpoints.
+        """
+        return None
+
+
+AnyLearner = Learner[Any, Any, Any]
+
+
+def choose(options: Mapping[str, R], name: str, what: str) -> R:
+    """Look up a name that a user typed."""
+    key = name.strip().lower()
+    if key not in options:
+        raise UserError(f"There is no {what} '{name}'. Choose from: {', '.join(options)}.")
+    return options[key]

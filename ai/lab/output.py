@@ -1,0 +1,54 @@
+"""Writing a user's files without ever losing one."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from ai.lab.errors import UserError
+
+
+def _draft_of(path: Path) -> Path:
+    return path.with_name(f".{secrets.token_hex(6)}.part")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Write beside `path`, and take its place only when all is on the disk."""
+    path = path.resolve()
+    draft = _draft_of(path)
+    try:
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise UserError(f"Cannot write {path}: {error.strerror}.") from error
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as file:
+        file.write(text.encode())
+
+
+def claim(*paths: Path | None, force: bool) -> None:
+    """Make sure, before long work, that its results can be written."""
+    wanted = [path for path in paths if path]
+    if len({path.resolve() for path in wanted}) < len(wanted):
+        raise UserError("Two outputs name the same file. Give each its own.")
+    for path in wanted:
+        if path.exists() and not path.is_file():
+            raise UserError(f"{path} is not a file. Name a file to write.")
+        if path.exists() and not force:
+            raise UserError(f"{path} exists. Choose another name, or add --force to replace it.")
+        try:
+            draft = _draft_of(path.resolve())
+            draft.touch()
+            draft.unlink()
+        except OSError as error:
+            raise UserError(f"Cannot write {path}: {error.strerror}.") from error

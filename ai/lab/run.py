@@ -1,0 +1,213 @@
+"""A run: one learner's history, which can be extended, sought through and forked."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Generic, Self
+
+import numpy as np
+
+from ai.lab.arrays import same
+from ai.lab.checkpoints import Checkpoints
+from ai.lab.errors import UserError
+from ai.lab.learner import Learner, R, S, St, choose
+from ai.lab.settings import MAX_SEED
+from ai.lab.stats import Estimate
+from ai.lab.summaries import Summaries
+
+SLICE_SECONDS = 0.03
+"""Work is cut into slices about this long, between which it can be shown or stopped."""
+MAX_ROUNDS = 10**9
+
+
+@dataclass(frozen=True)
+class Chapter(Generic[S]):
+    """A stretch of a run under one set of settings. Every fork begins a new one."""
+
+    start: int
+    """The rounds done before it. The state there is pinned: no replay could remake an edit."""
+    settings: S
+    change: str = ""
+    """What was different from here on, in words."""
+
+
+@dataclass(frozen=True)
+class Moment(Generic[S, St, R]):
+    """One round of a run: what happened in it, and the state that it left."""
+
+    settings: S
+    state: St
+    record: R
+
+    @property
+    def round(self) -> int:
+        return self.state.round
+
+
+class Run(Generic[S, St, R]):
+    """The only mutable object of the lab. One thread may extend it while others read it."""
+
+    def __init__(
+        self,
+        learner: Learner[S, St, R],
+        preset: str,
+        seed: int,
+        chapters: Sequence[Chapter[S]],
+        states: Sequence[St],
+        summaries: Summaries,
+        curve: Mapping[int, Mapping[str, Estimate]],
+    ) -> None:
+        self.learner = learner
+        self.preset = preset
+        self.seed = seed
+        self.chapters = tuple(chapters)
+        self.checkpoints = Checkpoints(states, pinned=[chapter.start for chapter in chapters])
+        self.state = max(states, key=lambda state: state.round)
+        """The furthest state reached."""
+        self.summaries = summaries
+        self.curve = curve
+        """The measured points by round. Replaced, never changed, so that readers need no lock."""
+        self.name = ""
+        self.drifted = False
+        """Whether a replay has missed a stored state, as it may in a file from another machine."""
+        self._slice = 1
+
+    @classmethod
+    def begin(
+        cls, learner: Learner[S, St, R], preset: str = "", settings: S | None = None, seed: int = 0
+    ) -> Self:
+        """A run at round 0, by default with its preset's settings."""
+        if not 0 <= seed <= MAX_SEED:
+            raise UserError(f"The seed cannot be {seed}: use 0 to {MAX_SEED}.")
+        preset = preset.strip().lower() or next(iter(learner.presets))
+        defaults = choose(learner.presets, preset, f"{learner.name} preset").settings
+        chapter = Chapter(0, settings or defaults)
+        state = learner.start(chapter.settings, seed)
+        nothing = Summaries(np.empty((0, len(learner.columns)), np.float32))
+        return cls(learner, preset, seed, [chapter], [state], nothing, {})
+
+    @property
+    def rounds(self) -> int:
+        return self.state.round
+
+    @property
+    def settings(self) -> S:
+        return self.chapters[-1].settings
+
+    @property
+    def length(self) -> int:
+        return self.learner.length(self.settings)
+
+    def settings_after(self, done: int) -> S:
+        """The settings of the round that follows `done` rounds."""
+        return [chapter for chapter in self.chapters if chapter.start <= done][-1].settings
+
+    def train(self, total: int) -> Iterator[Moment[S, St, R]]:
+        """Extend the run to `total` rounds or its ending, a slice at a time."""
+        while self.rounds < total and not self.state.ending:
+            point = next(round_ for round_ in self.learner.curve.rounds() if round_ > self.rounds)
+            # Stopping on the curve's points leaves checkpoints there for the measuring.
+            yield self._advance(
+                self.state, min(total, max(point, self.rounds + self.learner.stride))
+            )
+
+    def approach(self, round_: int) -> Iterator[Moment[S, St, R]]:
+        """Go to a round (from 1), a slice at a time, training as far as needed.
+
+        The last moment is that round's, or that of the ending if it comes first.
+        """
+        if self.state.ending:
+            round_ = min(round_, self.rounds)
+        if round_ > self.rounds:
+            yield from self.train(round_)
+        elif recalled := self._recall(round_):
+            yield recalled
+        else:
+            state = self.checkpoints.before(round_ - 1)
+            while state.round < round_ and not state.ending:
+                moment = self._advance(state, round_)
+                state = moment.state
+                yield moment
+
+    def seek(self, round_: int) -> Moment[S, St, R]:
+        """The moment of a round (from 1)."""
+        for moment in self.approach(round_):  # noqa: B007
+            pass
+        return moment
+
+    def state_at(self, round_: int) -> St:
+        """The state that the round after this one starts from."""
+        state = self.checkpoints.before(round_)
+        return state if state.round == round_ else self.seek(round_).state
+
+    def fork(
+        self, round_: int, change: str, settings: S | None = None, state: St | None = None
+    ) -> Self:
+        """A new run with this one's past up to a round, and new settings or an edited state."""
+        current = self.settings_after(round_)
+        if settings and not settings.can_follow(current):
+            fixed = [key for key in settings.differences(current) if not settings.field(key).live]
+            raise UserError(f"{', '.join(fixed)} cannot change during a run. Start a new one.")
+        chapters = [chapter for chapter in self.chapters if chapter.start < round_]
+        here = [chapter.change for chapter in self.chapters if chapter.start == round_]
+        chapters.append(
+            Chapter(round_, settings or current, "; ".join([*filter(None, here), change]))
+        )
+        states = [kept for kept in self.checkpoints.all() if kept.round < round_]
+        states.append(state or self.state_at(round_))
+        curve = {point: scores for point, scores in self.curve.items() if point < round_}
+        summaries = self.summaries.until(round_)
+        return type(self)(self.learner, self.preset, self.seed, chapters, states, summaries, curve)
+
+    def unmeasured(self) -> list[int]:
+        """The curve's points that training has reached and measuring has not."""
+        due = set(takewhile(lambda round_: round_ <= self.rounds, self.learner.curve.rounds()))
+        if self.state.ending or self.rounds >= self.length:
+            due.add(min(self.rounds, self.length))
+        return sorted(due - self.curve.keys())
+
+    def measure(self, round_: int) -> Mapping[str, Estimate]:
+        """Score the state at a round, and put it on the curve."""
+        if round_ not in self.curve:
+            settings = self.settings_after(round_)
+            scores = self.learner.measure(self.state_at(round_), settings, self.seed)
+            self.curve = dict(sorted({**self.curve, round_: scores}.items()))
+        return self.curve[round_]
+
+    def _recall(self, round_: int) -> Moment[S, St, R] | None:
+        later = self.checkpoints.after(round_)
+        settings = self.settings_after(round_ - 1)
+        found = later and self.learner.recall(later, settings, self.seed, round_)
+        return Moment(settings, *found) if found else None
+
+    def _advance(self, state: St, limit: int) -> Moment[S, St, R]:
+        """One slice of rounds from `state` toward `limit`: new rounds and replays alike."""
+        done, settings = state.round, self.settings_after(state.round)
+        wanted = max(self._slice, self.learner.stride)
+        rounds = min(wanted, limit - done)
+        began = time.perf_counter()
+        state, rows, record = self.learner.advance(state, settings, self.seed, rounds)
+        pace = len(rows) / max(time.perf_counter() - began, 1e-6)
+        if rounds == wanted or rounds > pace * SLICE_SECONDS:
+            self._slice = max(1, min(4 * wanted, int(pace * SLICE_SECONDS)))
+
+        if state.round > self.rounds:
+            self.checkpoints.add(state)
+            if done and self.learner.recall(state, settings, self.seed, done):
+                self.checkpoints.discard(done)
+            self.summaries = self.summaries.extended(done, rows)
+            self.state = state
+        else:
+            state = self._reconcile(state)
+        return Moment(settings, state, record)
+
+    def _reconcile(self, replayed: St) -> St:
+        """Keep a replayed state. Where one is stored for its round, that one is the truth."""
+        stored = self.checkpoints.before(replayed.round)
+        if stored.round < replayed.round:
+            self.checkpoints.add(replayed)
+        elif not any(chapter.start == stored.round for chapter in self.chapters):
+            self.drifted |= not same(self.learner.pack(stored), self.learner.pack(replayed))
+            return stored
+        return replayed

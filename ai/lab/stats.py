@@ -1,0 +1,46 @@
+"""Estimates with their 95% intervals."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+Z_95 = 1.959963984540054
+
+
+class Estimate(NamedTuple):
+    """A measured value, its 95% interval, and how many games or cases it rests on."""
+
+    value: float
+    low: float
+    high: float
+    samples: int
+
+    @property
+    def margin(self) -> float:
+        return (self.high - self.low) / 2
+
+
+def exact(value: float, count: int = 1) -> Estimate:
+    """A value that was counted or derived, not sampled."""
+    return Estimate(float(value), float(value), float(value), count)
+
+
+def proportion(successes: int, trials: int) -> Estimate:
+    """A rate with Wilson's interval, written out because importing `scipy.stats` takes 0.5 s."""
+    rate, spread = successes / trials, Z_95**2 / trials
+    centre = (rate + spread / 2) / (1 + spread)
+    margin = (spread * rate * (1 - rate) + spread**2 / 4) ** 0.5 / (1 + spread)
+    return Estimate(rate, max(0.0, centre - margin), min(1.0, centre + margin), trials)
+
+
+def mean(samples: ArrayLike) -> Estimate:
+    """A mean with Student's interval. One sample has no spread to measure, and gets none."""
+    from scipy.special import stdtrit
+
+    values = np.asarray(samples, float)
+    centre, count = float(values.mean()), len(values)
+    if count < 2:
+        return exact(centre)
+    margin = float(stdtrit(count - 1, 0.975) * values.std(ddof=1) / count**0.5)
+    return Estimate(centre, centre - margin, centre + margin, count)

@@ -1,0 +1,1 @@
+"""The window. It draws what `ai` computes, and holds no rules or learning."""

@@ -1,0 +1,25 @@
+"""What the benchmarks share."""
+
+import time
+from typing import NamedTuple
+
+
+class Row(NamedTuple):
+    """One line of the report."""
+
+    what: str
+    result: str
+    beside: str = ""
+    """The peer or baseline with its ratio, or the target."""
+
+
+def seconds(work, repeats=3, warm=True):
+    """The best wall time of a few calls, after one that loads or compiles the kernels."""
+    if warm:
+        work()
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return min(times)
