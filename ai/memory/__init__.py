@@ -1,0 +1,1 @@
+"""Memory: a recurrent network for a card puzzle, found by a genetic algorithm."""

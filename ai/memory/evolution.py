@@ -1,0 +1,188 @@
+"""The genetic algorithm: score, select, cross over, mutate, replace.
+
+Fitness is the cases won and nothing else. No gradient is ever taken.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.lab.arrays import Array
+from ai.lab.chance import Stream, below, new_stream, normal, uniform
+from ai.lab.kernel import inner, kernel
+from ai.memory.puzzle import Exam
+from ai.memory.scoring import score
+from ai.memory.selection import TOURNAMENT_SIZE, Contest, lexicase, new_contest, tournament
+
+ELITES = 2
+FIRST_SPREAD = 0.1
+BREEDING = 0
+NOBODY = -1
+
+
+class Recipe(NamedTuple):
+    """The settings, as kernels read them."""
+
+    exam: Exam
+    genes: Array
+    """The weights that each gene sets: see `genes_of`."""
+    layer: int
+    """How many neurons are inherited together: 1, unless they share their weights."""
+    activation: int
+    lexicase: bool
+    crossover: float
+    mutations: int
+    mutation_size: float
+    patience: int
+
+
+class Population(NamedTuple):
+    weights: Array
+    """(networks × neurons × columns)."""
+    imported: Array
+    """Whether each neuron descends from a chromosome that was read in, (networks × neurons)."""
+    winners: Array
+    """Who wins each case, as bit sets."""
+    wins: Array
+    stalled: int
+    """Generations since the best score last rose."""
+
+
+class Births(NamedTuple):
+    """Where each network of a generation came from. Every array has a row for each network."""
+
+    parents: Array
+    """Parents A and B. B is `NOBODY` without crossover, and both are after a restart."""
+    trails: Array
+    """How each parent was chosen, padded with −1: see `lexicase` and `tournament`."""
+    from_b: Array
+    """Which neurons came from parent B."""
+    mutated: Array
+    """The genes that were changed. The elites have none, and hold −1."""
+    changes: Array
+    """The value of each of those before and after."""
+
+
+@inner
+def fittest(wins: Array, taken: int) -> int:
+    """Who wins most, apart from `taken`. A tie goes to the youngest, so equals can drift."""
+    best = NOBODY
+    for network in range(len(wins)):
+        if network != taken and (best == NOBODY or wins[network] >= wins[best]):
+            best = network
+    return best
+
+
+@inner
+def select(contest: Contest, recipe: Recipe, stream: Stream, trail: Array) -> int:
+    if recipe.lexicase:
+        return lexicase(contest, stream, trail)
+    return tournament(contest, stream, trail)
+
+
+@inner
+def cross_over(from_b: Array, recipe: Recipe, stream: Stream) -> None:
+    """Toss a coin for each neuron, to say which parent gives it."""
+    for neuron in range(len(from_b)):
+        from_b[neuron] = from_b[neuron - 1] if neuron % recipe.layer else below(stream, 2)
+
+
+@inner
+def nudge(weights: Array, gene: Array, amount: float) -> None:
+    for weight in gene:
+        if weight >= 0:
+            weights[weight] += amount
+
+
+@inner
+def mutate(weights: Array, recipe: Recipe, stream: Stream, mutated: Array, changes: Array) -> None:
+    """Add a normal random number to each of a few genes."""
+    for mutation in range(recipe.mutations):
+        mutated[mutation] = below(stream, len(recipe.genes))
+        gene = recipe.genes[mutated[mutation]]
+        changes[mutation, 0] = weights[gene[0]]
+        nudge(weights, gene, recipe.mutation_size * normal(stream))
+        changes[mutation, 1] = weights[gene[0]]
+
+
+@kernel
+def breed(old: Population, recipe: Recipe, stream: Stream, births: Births) -> tuple[Array, Array]:
+    """The next generation's weights and marks: the best two as they are, then children."""
+    size, neurons, _ = old.weights.shape
+    weights, imported = np.empty_like(old.weights), np.empty_like(old.imported)
+    chromosomes = weights.reshape(size, -1)
+    contest = new_contest(old.winners, old.wins)
+    for child in range(size):
+        b = NOBODY
+        if child < ELITES:
+            a = fittest(old.wins, births.parents[0, 0])
+        else:
+            a = select(contest, recipe, stream, births.trails[child, 0])
+            if uniform(stream) < recipe.crossover:
+                b = select(contest, recipe, stream, births.trails[child, 1])
+                cross_over(births.from_b[child], recipe, stream)
+        births.parents[child, 0], births.parents[child, 1] = a, b
+        for neuron in range(neurons):
+            giver = b if births.from_b[child, neuron] else a
+            _copy(old.weights[giver, neuron], weights[child, neuron])
+            imported[child, neuron] = old.imported[giver, neuron]
+        if child >= ELITES:
+            mutate(chromosomes[child], recipe, stream, births.mutated[child], births.changes[child])
+    return weights, imported
+
+
+@kernel
+def randomize(chromosomes: Array, genes: Array, stream: Stream) -> None:
+    for network in range(len(chromosomes)):
+        for gene in range(len(genes)):
+            nudge(chromosomes[network], genes[gene], FIRST_SPREAD * normal(stream))
+
+
+def scored(weights: Array, recipe: Recipe, imported: Array | None = None) -> Population:
+    if imported is None:
+        imported = np.zeros(weights.shape[:2], bool)
+    return Population(weights, imported, *score(weights, recipe.exam, recipe.activation), 0)
+
+
+def founders(shape: tuple[int, ...], recipe: Recipe, seed: int, generation: int) -> Population:
+    """A population with small random weights."""
+    weights = np.zeros(shape, np.float32)
+    stream = new_stream(seed, BREEDING, generation)
+    randomize(weights.reshape(len(weights), -1), recipe.genes, stream)
+    return scored(weights, recipe)
+
+
+def evolve(
+    old: Population, recipe: Recipe, seed: int, generation: int
+) -> tuple[Population, Births]:
+    """Make the generation with this number from the one before it."""
+    births = _no_births(old, recipe)
+    if 0 < recipe.patience <= old.stalled and not is_perfect(old):
+        return founders(old.weights.shape, recipe, seed, generation), births
+    weights, imported = breed(old, recipe, new_stream(seed, BREEDING, generation), births)
+    new = scored(weights, recipe, imported)
+    gained = new.wins.max() > old.wins.max()
+    return new._replace(stalled=0 if gained else old.stalled + 1), births
+
+
+def is_perfect(population: Population) -> bool:
+    return bool(population.wins.max() == len(population.winners))
+
+
+def _no_births(population: Population, recipe: Recipe) -> Births:
+    size, neurons, _ = population.weights.shape
+    # Each case of a trail puts at least one network out.
+    longest_trail = max(TOURNAMENT_SIZE, min(size, len(population.winners)))
+    return Births(
+        np.full((size, 2), NOBODY),
+        np.full((size, 2, longest_trail), -1, np.int16),
+        np.zeros((size, neurons), bool),
+        np.full((size, recipe.mutations), -1),
+        np.zeros((size, recipe.mutations, 2), np.float32),
+    )
+
+
+@inner
+def _copy(source: Array, target: Array) -> None:
+    for index in range(len(source)):
+        target[index] = source[index]

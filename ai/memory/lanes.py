@@ -1,0 +1,104 @@
+"""`Lanes`: one number for each of 64 networks, which kernels add and multiply as if it were one.
+
+The processor does that in a few instructions, so a kernel written for one network plays 64 at
+once. Each lane gets exactly the float32 result that it would get alone. Nothing here is needed to
+understand the learning.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, models, overload, register_model
+
+WIDTH = 64
+Lanes = Any
+"""It exists only inside kernels. In an array it is a last axis of `WIDTH` float32 values."""
+
+_VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
+_ROW = types.Array(types.float32, 1, "C")
+
+
+class _LanesType(types.Type):  # type: ignore[misc]
+    pass
+
+
+_LANES = _LanesType("Lanes")
+register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+def _address(context: Any, builder: Any, row: Any) -> Any:
+    data = context.make_array(_ROW)(context, builder, row).data
+    return builder.bitcast(data, _VECTOR.as_pointer())
+
+
+def _load(_typing: Any, row: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, values[0]), align=4)
+
+    return _LANES(_ROW), emit
+
+
+def _store(_typing: Any, row: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> None:
+        builder.store(values[1], _address(context, builder, values[0]), align=4)
+
+    return types.void(_ROW, _LANES), emit
+
+
+def _every(_typing: Any, number: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        first = builder.insert_element(_VECTOR(None), values[0], ir.IntType(32)(0))
+        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
+
+    return _LANES(types.float32), emit
+
+
+def _if_greater(_typing: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", *values[:2]), *values[2:])
+
+    return _LANES(_LANES, _LANES, _LANES, _LANES), emit
+
+
+def _if_equal(_typing: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("==", *values[:2]), *values[2:])
+
+    return _LANES(_LANES, _LANES, _LANES, _LANES), emit
+
+
+def _nonzero(_typing: Any, lanes: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        flags = builder.fcmp_ordered("!=", values[0], _VECTOR(None))
+        return builder.bitcast(flags, ir.IntType(WIDTH))
+
+    return types.int64(_LANES), emit
+
+
+def _define(operation: Callable[..., Any], instruction: str) -> None:
+    def lower(_typing: Any, a: Any, b: Any) -> Any:
+        return a(a, b), lambda _c, builder, _s, values: getattr(builder, instruction)(*values)
+
+    apply = intrinsic(lower)
+    overload(operation)(lambda a, b: (lambda a, b: apply(a, b)) if a == b == _LANES else None)
+
+
+load = intrinsic(_load)
+"""`load(row)`: the lanes held in a row of `WIDTH` values."""
+store = intrinsic(_store)
+"""`store(row, lanes)`: the reverse."""
+every = intrinsic(_every)
+"""`every(number)`: the same number in every lane."""
+if_greater = intrinsic(_if_greater)
+"""`if_greater(a, b, then, otherwise)`, lane by lane."""
+if_equal = intrinsic(_if_equal)
+"""`if_equal(a, b, then, otherwise)`, lane by lane."""
+nonzero = intrinsic(_nonzero)
+"""`nonzero(lanes)`: the lanes that are not zero, as a bit set."""
+
+_define(operator.add, "fadd")
+_define(operator.mul, "fmul")
+_define(operator.truediv, "fdiv")
