@@ -1,0 +1,83 @@
+"""Training boards, and how they become labelled rows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.battleship.features import describe
+from ai.battleship.fleets import Purpose
+from ai.battleship.growing import Table
+from ai.battleship.questions import width_for
+from ai.battleship.rules import HIDDEN, NO_SHIP, SQUARES, View, lay_out, observe
+from ai.battleship.shooting import Games
+from ai.battleship.threads import share, slices
+from ai.lab.arrays import Array
+from ai.lab.chance import below, new_stream, restart, shuffle
+from ai.lab.kernel import kernel
+
+MOST_REVEALED = 49
+_REVEALING = Purpose.REVEALING.value
+
+
+class Boards(NamedTuple):
+    """Fleets, each with some of its squares revealed."""
+
+    fleets: Array
+    views: View
+    used: Array
+    """Bool (n, 100): the squares that become rows."""
+
+    @property
+    def labels(self) -> Array:
+        """Bool (n, 100): where the ships are."""
+        ships: Array = lay_out(self.fleets) != NO_SHIP
+        return ships
+
+
+@kernel
+def _reveal(seed: int, numbers: Array) -> Array:
+    turns = np.zeros((len(numbers), SQUARES), np.uint8)
+    stream = new_stream(seed, _REVEALING, 0)
+    for board in range(len(numbers)):
+        restart(stream, seed, _REVEALING, numbers[board])
+        for turn in range(below(stream, MOST_REVEALED + 1)):
+            turns[board, turn] = turn + 1
+        shuffle(stream, turns[board])
+    return turns
+
+
+def revealed_at_random(fleets: Array, rules: str, seed: int, numbers: Array) -> Boards:
+    """The classic boards: 0 to 49 random squares revealed, and a row for every square."""
+    views = observe(fleets, _reveal(seed, numbers), rules)
+    return Boards(fleets, views, np.ones(views.squares.shape, bool))
+
+
+def met_in_play(games: Games, each: int, seed: int, first: int) -> Boards:
+    """Positions spread evenly through each of some games, and a row for every hidden square."""
+    # Where the spread starts is random, and depends on the game's number alone.
+    offsets = _offsets(seed, first + np.arange(len(games.fleets)))
+    fired = ((np.arange(each) + offsets[:, None]) / each * games.shots[:, None]).astype(np.uint8)
+    fleets, turns = games.fleets.repeat(each, axis=0), games.turns.repeat(each, axis=0)
+    views = observe(fleets, turns * (turns <= fired.reshape(-1, 1)), games.rules)
+    return Boards(fleets, views, views.squares == HIDDEN)
+
+
+@kernel
+def _offsets(seed: int, numbers: Array) -> Array:
+    offsets = np.empty(len(numbers))
+    for game in range(len(numbers)):
+        offsets[game] = below(new_stream(seed, _REVEALING, numbers[game]), 1000) / 1000
+    return offsets
+
+
+def tabulate(boards: Boards, columns: tuple[int, ...]) -> Table:
+    """A row of these features for each used square, labelled ship or water."""
+    ends = np.append(0, np.cumsum(boards.used.sum(axis=1)))
+    values = np.empty((len(columns), ends[-1]), np.uint8)
+
+    def fill(part: slice) -> None:
+        features = describe(View(*(a[part] for a in boards.views)), width_for(max(columns)))
+        values[:, ends[part.start] : ends[part.stop]] = features[boards.used[part]].T[list(columns)]
+
+    share(fill, slices(len(boards.fleets), 250))
+    return Table(values, boards.labels[boards.used], columns)

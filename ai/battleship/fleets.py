@@ -1,0 +1,143 @@
+"""Fleets: drawing them at random, moving their ships, and writing them down.
+
+A fleet is int16 (5,), a placement for each ship. Nothing here changes a fleet: it returns another.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+
+from ai.battleship.rules import (
+    ACROSS,
+    BOW,
+    DOWN,
+    FIRST,
+    LENGTH,
+    LENGTHS,
+    NO_SHIP,
+    PLACEMENTS,
+    SHIP,
+    SHIP_NAMES,
+    SHIP_SQUARES,
+    SHIPS,
+    SIDE,
+    SQUARE_NAMES,
+    SQUARES,
+    STEP,
+    lay_out,
+    square_of,
+)
+from ai.lab.arrays import Array, Arrays, checked
+from ai.lab.chance import below, new_stream, restart
+from ai.lab.errors import UserError
+from ai.lab.kernel import inner, kernel
+
+
+class Purpose(IntEnum):
+    """The uses of chance. Each has its own streams, so no test fleet is a training fleet."""
+
+    TRAINING = 1
+    REVEALING = 2
+    GROWING = 3
+    MEASURING = 4
+    EVALUATING = 5
+    AIMING = 6
+    PLAYING = 7
+    LABELLING = 8
+
+
+@inner
+def _is_clear(taken: Array, placement: int) -> bool:
+    clashes = 0
+    for part in range(LENGTH[placement]):
+        clashes += taken[square_of(placement, part)]
+    return clashes == 0
+
+
+@kernel
+def draw_fleets(seed: int, purpose: int, numbers: Array, apart: bool) -> Array:
+    """The fleets with these numbers: ships dropped longest first, each until it finds room."""
+    fleets = np.empty((len(numbers), SHIPS), np.int16)
+    stream, taken = new_stream(seed, purpose, 0), np.empty(SQUARES, np.bool_)
+    for game in range(len(numbers)):
+        restart(stream, seed, purpose, numbers[game])
+        taken[:] = False
+        for ship in range(SHIPS):
+            while True:
+                placement = FIRST[ship] + below(stream, FIRST[ship + 1] - FIRST[ship])
+                if _is_clear(taken, placement):
+                    break
+            fleets[game, ship] = placement
+            for part in range(LENGTHS[ship]):
+                square = square_of(placement, part)
+                taken[square] = True
+                if apart:
+                    row, column = divmod(square, SIDE)
+                    taken[square - DOWN * (row > 0)] = True
+                    taken[square + DOWN * (row < SIDE - 1)] = True
+                    taken[square - ACROSS * (column > 0)] = True
+                    taken[square + ACROSS * (column < SIDE - 1)] = True
+    return fleets
+
+
+def shuffled(seed: int) -> Array:
+    """One random fleet."""
+    fleet: Array = draw_fleets(seed, Purpose.PLAYING.value, np.arange(1), False)[0]
+    return fleet
+
+
+def ship_squares(fleet: Array, ship: int) -> list[int]:
+    """A ship's squares, from its top or left end."""
+    placement = fleet[ship]
+    return [int(BOW[placement] + part * STEP[placement]) for part in range(LENGTHS[ship])]
+
+
+def ship_at(fleet: Array, square: int) -> int | None:
+    return next((ship for ship in range(SHIPS) if square in ship_squares(fleet, ship)), None)
+
+
+def lies_across(fleet: Array, ship: int) -> bool:
+    return bool(STEP[fleet[ship]] == ACROSS)
+
+
+def moved(fleet: Array, ship: int, row: int, column: int, across: bool | None = None) -> Array:
+    """The fleet with a ship's top or left end on another square, or a refusal that says why."""
+    across = lies_across(fleet, ship) if across is None else across
+    bow, step = row * SIDE + column, ACROSS if across else DOWN
+    found = np.flatnonzero((ship == SHIP) & (bow == BOW) & (step == STEP))
+    if not (0 <= row < SIDE and 0 <= column < SIDE and len(found)):
+        raise UserError(f"The {SHIP_NAMES[ship]} would stick out of the board.")
+    new = fleet.copy()
+    new[ship] = found[0]
+    for other in range(SHIPS):
+        if other != ship and {*ship_squares(new, ship)} & {*ship_squares(new, other)}:
+            raise UserError(f"The {SHIP_NAMES[ship]} would overlap the {SHIP_NAMES[other]}.")
+    return new
+
+
+def rotated(fleet: Array, ship: int, pivot: int | None = None) -> Array:
+    """The fleet with a ship turned about one of its squares, and slid along if it needs room."""
+    squares, across = ship_squares(fleet, ship), not lies_across(fleet, ship)
+    held = squares.index(pivot) if pivot is not None and pivot in squares else 0
+    row, column = divmod(squares[held], SIDE)
+    for back in sorted(range(len(squares)), key=lambda part: abs(part - held)):
+        try:
+            return moved(fleet, ship, row - back * (not across), column - back * across, across)
+        except UserError:
+            continue
+    raise UserError(f"The {SHIP_NAMES[ship]} has no room to turn there. Move it first.")
+
+
+def checked_fleets(arrays: Arrays, name: str, count: int | None = None) -> Array:
+    """Fleets from a file, if each has its five ships and no two overlap."""
+    fleets = checked(arrays, name, np.int16, (count, SHIPS), (0, PLACEMENTS - 1))
+    own_ships = (SHIP[fleets] == np.arange(SHIPS)).all()
+    if not own_ships or np.sum(lay_out(fleets) != NO_SHIP) != SHIP_SQUARES * len(fleets):
+        raise UserError(f"the array '{name}' holds a fleet that breaks the rules")
+    return fleets
+
+
+def written(fleet: Array) -> dict[str, str]:
+    """A fleet as the logs write it: {"carrier": "A1-A5", ...}."""
+    ships = {name: ship_squares(fleet, ship) for ship, name in enumerate(SHIP_NAMES)}
+    return {name: f"{SQUARE_NAMES[at[0]]}-{SQUARE_NAMES[at[-1]]}" for name, at in ships.items()}

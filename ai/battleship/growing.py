@@ -1,0 +1,87 @@
+"""Growing trees with scikit-learn. Nothing else in Glassbox imports it, and playing never does."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ai.battleship.fleets import Purpose
+from ai.battleship.forest import LEAF, Forest, assemble
+from ai.lab.arrays import Array
+
+
+class Table(NamedTuple):
+    """Labelled rows."""
+
+    values: Array
+    """Uint8, (columns × rows): scikit-learn reads one feature of many rows at a time."""
+    labels: Array
+    """True for a ship and False for water, or a number of shots."""
+    columns: tuple[int, ...]
+    """The feature that each column holds."""
+
+
+class Shape(NamedTuple):
+    """How a tree may grow."""
+
+    depth: int
+    leaf: int
+    """The fewest different rows in a leaf."""
+    tries: int
+    """How many features a split chooses among. 0 is the square root of their number."""
+    rows: int = 0
+    """How many rows it draws from the table, with replacement. 0 is as many as there are."""
+
+
+def fit(table: Table, shape: Shape, seed: int, number: int) -> Any:
+    """Tree `number` of a run, as a scikit-learn forest of that one tree.
+
+    A forest's trees do not depend on each other, so growing them singly loses nothing.
+    """
+    from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+
+    # The bootstrap: a row drawn twice counts double. Leaving out the rows that were not drawn
+    # gives the tree that scikit-learn's own bootstrap would, in two thirds of the time.
+    chance, size = np.random.default_rng([seed, Purpose.GROWING, number]), len(table.labels)
+    draws = np.bincount(chance.integers(size, size=min(shape.rows, size) or size))
+    drawn = np.flatnonzero(draws > 0)
+    rows = table.values.take(drawn, axis=1).T.astype(np.float32)
+
+    kind = RandomForestClassifier if table.labels.dtype == bool else RandomForestRegressor
+    model = kind(
+        n_estimators=1,
+        max_depth=shape.depth,
+        min_samples_leaf=shape.leaf,
+        max_features=min(shape.tries, len(table.columns)) or "sqrt",
+        bootstrap=False,
+        random_state=int(chance.integers(2**31)),
+    )
+    return model.fit(rows, table.labels[drawn], sample_weight=draws[drawn])
+
+
+def flatten(model: Any, columns: tuple[int, ...]) -> Forest:
+    """The tree of a one-tree scikit-learn forest, as flat arrays."""
+    tree = model.estimators_[0].tree_
+    children = np.column_stack([tree.children_left, tree.children_right])
+    asks = children[:, 0] >= 0
+    levels = [np.zeros(1, np.int64)]
+    while len(levels[-1]):
+        levels.append(children[levels[-1][asks[levels[-1]]]].ravel())
+    order = np.concatenate(levels)
+    questions, leaves = order[asks[order]], order[~asks[order]]
+
+    # A classifier keeps each class's share of a node's rows, and a regressor their mean label.
+    means = tree.value[leaves, 0] @ getattr(model, "classes_", [1])
+    rows = tree.weighted_n_node_samples[leaves]
+    # Features are whole numbers, so "above 1.5" is "above 1".
+    threshold = np.where(asks, np.floor(tree.threshold), LEAF)[order]
+    return assemble(
+        np.array([len(order)], np.int64),
+        threshold.astype(np.uint8),
+        np.array(columns, np.uint8)[tree.feature[questions]],
+        np.rint(rows).astype(np.int32),
+        np.rint(means * rows).astype(np.int32),
+    )
+
+
+def grow(table: Table, shape: Shape, seed: int, number: int) -> Forest:
+    return flatten(fit(table, shape, seed, number), table.columns)

@@ -1,0 +1,215 @@
+"""The placer's learner: a forest that predicts how long a fleet will last. A round is 100 fleets.
+
+Each round, a fixed shooter sinks 100 random fleets, and the shots that it took are their labels. A
+few new trees then grow on all the fleets so far. The newer half of the trees make the prediction,
+as the older ones saw too few fleets. To hide a fleet, draw many and take the one predicted hardest.
+"""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.battleship import forest as forests
+from ai.battleship import players
+from ai.battleship.fleets import Purpose, checked_fleets
+from ai.battleship.forest import NO_TREES, Forest, join
+from ai.battleship.growing import Shape, Table, grow
+from ai.battleship.placing import MAX_CANDIDATES, RANDOM, ForestPlacer, occupied
+from ai.battleship.rules import RULES, SHIP_SQUARES, SHIPS, SQUARES
+from ai.battleship.shooter import CURVE_GAMES, score_on_curve
+from ai.battleship.shooting import ForestShooter, Games, Shooter, play
+from ai.battleship.threads import share
+from ai.lab.arrays import Array, Arrays, checked
+from ai.lab.errors import UserError
+from ai.lab.learner import Curve, Learner, Preset
+from ai.lab.settings import Settings, setting
+from ai.lab.stats import Estimate
+
+FLEETS_A_ROUND = 100
+TREES_A_ROUND = 2
+MAX_FLEETS = 100_000
+
+
+@dataclass(frozen=True)
+class PlacerSettings(Settings):
+    shooter: str = setting(
+        "classic", "Shooter", "Who to hide from: a player's name, or a saved shooter or duel."
+    )
+    shooter_trees: int = setting(
+        30,
+        "Shooter's trees",
+        "How many of the shooter's trees play, if it is a forest. 0 is all of them.",
+        within=(0, 5000),
+    )
+    rules: str = setting(
+        "hit-miss", "Rules", "Whether the shooter is told which ship sank.", choices=tuple(RULES)
+    )
+    fleets: int = setting(
+        10_000, "Fleets", "How many fleets to label.", within=(100, MAX_FLEETS), live=True
+    )
+    candidates: int = setting(
+        100,
+        "Candidates",
+        "How many random fleets it draws to pick one from.",
+        within=(1, MAX_CANDIDATES),
+        live=True,
+    )
+    depth: int = setting(
+        16, "Depth", "The most questions from root to leaf.", within=(1, 30), live=True
+    )
+    leaf: int = setting(
+        5, "Smallest leaf", "The fewest different fleets in a leaf.", within=(1, 1000), live=True
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class PlacerState:
+    fleets: Array
+    shots: Array
+    """Uint8: the label of each fleet."""
+    grown: Forest
+    """Every tree so far, the retired ones too."""
+    candidates: int
+    opponent: Shooter
+
+    @property
+    def round(self) -> int:
+        return len(self.shots) // FLEETS_A_ROUND
+
+    @property
+    def ending(self) -> str:
+        full = len(self.shots) >= MAX_FLEETS
+        return f"A placer keeps at most {MAX_FLEETS:,} fleets." if full else ""
+
+    @property
+    def nbytes(self) -> int:
+        return self.fleets.nbytes + self.shots.nbytes + self.grown.nbytes
+
+    @property
+    def placer(self) -> ForestPlacer:
+        newer = self.grown.part(self.round // 2 * TREES_A_ROUND, self.grown.trees)
+        return ForestPlacer("the placer", newer, self.candidates)
+
+    def until(self, round_: int) -> "PlacerState":
+        count, grown = round_ * FLEETS_A_ROUND, self.grown.first(round_ * TREES_A_ROUND)
+        return replace(self, fleets=self.fleets[:count], shots=self.shots[:count], grown=grown)
+
+
+class Labelling(NamedTuple):
+    """The record of a round."""
+
+    fleets: Array
+    shots: Array
+    predicted: Array | None
+    """What the placer expected before it saw these games. None in the first round."""
+
+
+def grow_placer(
+    fleets: Array, shots: Array, depth: int, leaf: int, seed: int, numbers: range
+) -> Forest:
+    """Regression trees from a fleet's 100 squares to the shots that it lasted."""
+    table = Table(occupied(fleets).T.copy(), shots.astype(float), tuple(range(SQUARES)))
+    return join(share(partial(grow, table, Shape(depth, leaf, SQUARES // 3), seed), numbers))
+
+
+def games_of(state: PlacerState, settings: PlacerSettings, seed: int) -> Games:
+    """The latest round's games, played again."""
+    first = len(state.shots) - FLEETS_A_ROUND
+    return play(state.opponent, state.fleets[first:], settings.rules, seed, first)
+
+
+def cut_down(shooter: Shooter, trees: int) -> Shooter:
+    return shooter.first(trees) if trees and isinstance(shooter, ForestShooter) else shooter
+
+
+class PlacerLearner(Learner[PlacerSettings, PlacerState, Labelling]):
+    name = "placer"
+    noun = "batch"
+    presets = {  # noqa: RUF012
+        "classic": Preset(
+            "Classic: hide from 30 trees",
+            "10,000 fleets against the first 30 trees of the classic forest.",
+            PlacerSettings(),
+        )
+    }
+    columns = ("shots", "error")
+    curve = Curve(
+        f"mean shots that {CURVE_GAMES} fleets survive: more is better",
+        {"mean_shots": "placer", "random_shots": "random"},
+        gap=1,
+        growth=1.6,
+    )
+
+    def length(self, settings: PlacerSettings) -> int:
+        return -(-settings.fleets // FLEETS_A_ROUND)
+
+    def start(self, settings: PlacerSettings, seed: int) -> PlacerState:
+        shooter = players.shooter(settings.shooter, settings.rules)
+        nothing = np.empty((0, SHIPS), np.int16), np.empty(0, np.uint8), NO_TREES
+        return PlacerState(*nothing, settings.candidates, cut_down(shooter, settings.shooter_trees))
+
+    def advance(
+        self, state: PlacerState, settings: PlacerSettings, seed: int, rounds: int
+    ) -> tuple[PlacerState, Array, Labelling]:
+        summaries = []
+        for _ in range(rounds):
+            first, trees = len(state.shots), state.grown.trees
+            new = RANDOM.fleets(seed, Purpose.LABELLING, first + np.arange(FLEETS_A_ROUND))
+            labels = play(state.opponent, new, settings.rules, seed, first).shots
+            fleets = np.concatenate([state.fleets, new])
+            shots = np.concatenate([state.shots, labels.astype(np.uint8)])
+            numbers = range(trees, trees + TREES_A_ROUND)
+            grown = grow_placer(fleets, shots, settings.depth, settings.leaf, seed, numbers)
+            state = PlacerState(
+                fleets, shots, join([state.grown, grown]), settings.candidates, state.opponent
+            )
+            record = _labelling(state)
+            guess = labels.mean() if record.predicted is None else record.predicted
+            summaries.append((labels.mean(), np.abs(labels - guess).mean()))
+            if state.ending:
+                break
+        return state, np.array(summaries, np.float32), record
+
+    def recall(
+        self, state: PlacerState, settings: PlacerSettings, seed: int, round_: int
+    ) -> tuple[PlacerState, Labelling]:
+        earlier = replace(state.until(round_), candidates=settings.candidates)
+        return earlier, _labelling(earlier)
+
+    def measure(
+        self, state: PlacerState, settings: PlacerSettings, seed: int
+    ) -> dict[str, Estimate]:
+        return {
+            "mean_shots": score_on_curve(state.opponent, settings.rules, state.placer),
+            "random_shots": score_on_curve(state.opponent, settings.rules),
+        }
+
+    def baselines(self, settings: PlacerSettings) -> dict[str, Estimate]:
+        # The level to beat depends on the opponent, which only a state holds: see `measure`.
+        return {}
+
+    def pack(self, state: PlacerState) -> Arrays:
+        labelled = {"fleets": state.fleets, "shots": state.shots}
+        return {**labelled, **forests.pack(state.grown), **players.pack_shooter(state.opponent)}
+
+    def unpack(self, arrays: Arrays, settings: PlacerSettings, round_: int) -> PlacerState:
+        count = round_ * FLEETS_A_ROUND
+        fleets = checked_fleets(arrays, "fleets", count)
+        shots = checked(arrays, "shots", np.uint8, (count,), (SHIP_SQUARES, SQUARES))
+        grown = forests.unpack(arrays, SQUARES, top_label=SQUARES)
+        if grown.trees != round_ * TREES_A_ROUND:
+            raise UserError("it holds the wrong number of trees")
+        shooter = players.unpack_shooter(arrays, settings.shooter, settings.rules)
+        opponent = cut_down(shooter, settings.shooter_trees)
+        return PlacerState(fleets, shots, grown, settings.candidates, opponent)
+
+
+def _labelling(state: PlacerState) -> Labelling:
+    fleets, shots = state.fleets[-FLEETS_A_ROUND:], state.shots[-FLEETS_A_ROUND:]
+    before = state.until(state.round - 1)
+    return Labelling(fleets, shots, before.placer.predict(fleets) if before.round else None)
+
+
+PLACER = PlacerLearner()

@@ -1,0 +1,215 @@
+"""The shooter's learner: a random forest, grown a tree at a time. A round is one tree.
+
+    boards -> labelled rows -> scikit-learn grows a tree -> flat arrays -> the forest votes
+
+With own play, a finished forest plays games, and a new forest is grown from their positions.
+No rows are saved: the seed and the earlier trees make them again.
+"""
+
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from itertools import groupby
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from ai.battleship import forest as forests
+from ai.battleship import players
+from ai.battleship.boards import Boards, met_in_play, revealed_at_random, tabulate
+from ai.battleship.features import FEATURES
+from ai.battleship.fleets import Purpose
+from ai.battleship.forest import LEAF, NO_TREES, Forest, join
+from ai.battleship.growing import Table, grow
+from ai.battleship.placing import RANDOM, Placer
+from ai.battleship.rules import SQUARES
+from ai.battleship.settings import PRESETS, ShooterSettings
+from ai.battleship.shooting import ForestShooter, Shooter, play
+from ai.battleship.threads import CORES, share
+from ai.battleship.yardsticks import YARDSTICKS
+from ai.lab.arrays import Array, Arrays
+from ai.lab.errors import UserError
+from ai.lab.learner import Curve, Learner
+from ai.lab.stats import Estimate
+
+POOL_TREES = 10
+"""How many trees share a pool of rows."""
+POOL_SPARE = 3
+"""How many times more rows a pool has than one tree draws."""
+HIDDEN_SQUARES = 72
+"""About how many rows a position from play gives."""
+CURVE_GAMES = 300
+
+
+@dataclass(frozen=True, eq=False)
+class ShooterState:
+    grown: Forest
+    """Every tree so far, of all stages."""
+    stage_start: int
+    """The first tree of the forest that plays now."""
+    rules: str
+    placer: Placer
+    ending = ""
+
+    @property
+    def round(self) -> int:
+        return self.grown.trees
+
+    @property
+    def nbytes(self) -> int:
+        return self.grown.nbytes
+
+    @cached_property
+    def shooter(self) -> ForestShooter:
+        forest = self.grown.part(self.stage_start, self.round)
+        return ForestShooter("the forest", forest, self.rules)
+
+
+class Pool(NamedTuple):
+    """The boards that some trees draw their rows from."""
+
+    stage: int
+    first: int
+    boards: int
+
+
+class Growth(NamedTuple):
+    """The record of a round."""
+
+    tree: Forest
+    """The new tree, as a forest of one."""
+    pool: Pool
+
+
+def pool_of(tree: int, settings: ShooterSettings) -> Pool:
+    """Successive pools take successive boards, and start again when the boards run out."""
+    stage = settings.stage_of(tree)
+    if not settings.rows:
+        return Pool(stage, 0, settings.boards)
+    if stage:
+        size = -(-settings.boards // -(-settings.trees // POOL_TREES))
+    else:
+        size = min(settings.boards, -(-POOL_SPARE * settings.rows // SQUARES))
+    number = (tree - stage * settings.trees) // POOL_TREES
+    return Pool(stage, number * size % settings.boards, size)
+
+
+def positions_a_game(rows: int, games: int) -> int:
+    """How many positions to take from each game, to fill a pool for trees of so many rows."""
+    return min(max(1, round(POOL_SPARE * rows / HIDDEN_SQUARES / games)), SQUARES // 2)
+
+
+def training_boards(
+    state: ShooterState, settings: ShooterSettings, seed: int, pool: Pool, fleets: int = 0
+) -> Boards:
+    """A pool's boards, or those of its first few fleets."""
+    numbers = (pool.first + np.arange(min(fleets, pool.boards) or pool.boards)) % settings.boards
+    numbers += pool.stage * settings.boards
+    hidden = state.placer.fleets(seed, Purpose.TRAINING, numbers)
+    if not pool.stage:
+        return revealed_at_random(hidden, settings.rules, seed, numbers)
+    teacher = ForestShooter("the last forest", _teacher(state, settings, pool), settings.rules)
+    games = play(teacher, hidden, settings.rules)
+    each = positions_a_game(settings.rows, pool.boards)
+    return met_in_play(games, each, seed, int(numbers[0]))
+
+
+def _teacher(state: ShooterState, settings: ShooterSettings, pool: Pool) -> Forest:
+    """The forest whose games a pool comes from."""
+    start = pool.stage * settings.trees
+    return state.grown.part(max(0, start - settings.trees), start)
+
+
+_latest_table: dict[object, Table] = {}
+
+
+def training_table(state: ShooterState, settings: ShooterSettings, seed: int, pool: Pool) -> Table:
+    """A pool's rows. The latest are kept, so that a tree grown alone does not make them again."""
+    teacher = _teacher(state, settings, pool)
+    sample = state.placer.fleets(seed, Purpose.TRAINING, np.arange(8))
+    key = (settings, seed, pool, crc32(teacher.value[teacher.nodes].tobytes()), sample.tobytes())
+    if (table := _latest_table.get(key)) is None:
+        _latest_table.clear()
+        table = tabulate(training_boards(state, settings, seed, pool), settings.columns)
+        _latest_table[key] = table
+    return table
+
+
+def score_on_curve(shooter: Shooter, rules: str, placer: Placer = RANDOM) -> Estimate:
+    """Mean shots on the curves' fleets, which are the same in every run and never trained on."""
+    return play(shooter, placer.fleets(0, Purpose.MEASURING, np.arange(CURVE_GAMES)), rules).score
+
+
+@cache
+def yardstick_scores(rules: str) -> dict[str, Estimate]:
+    return {name: score_on_curve(shooter, rules) for name, shooter in YARDSTICKS.items()}
+
+
+class ShooterLearner(Learner[ShooterSettings, ShooterState, Growth]):
+    name = "battleship"
+    noun = "tree"
+    presets = PRESETS
+    columns = ("leaves", "depth")
+    curve = Curve(
+        f"mean shots to sink {CURVE_GAMES} random fleets: fewer is better",
+        {"mean_shots": "forest"},
+        gap=1,
+        growth=1.4,
+        first=1,
+        lower_is_better=True,
+    )
+    stride = CORES
+
+    def length(self, settings: ShooterSettings) -> int:
+        return settings.trees * (settings.last_stage + 1)
+
+    def start(self, settings: ShooterSettings, seed: int) -> ShooterState:
+        return _state(NO_TREES, settings, players.placer(settings.placer))
+
+    def advance(
+        self, state: ShooterState, settings: ShooterSettings, seed: int, rounds: int
+    ) -> tuple[ShooterState, Array, Growth]:
+        numbers = range(state.round, state.round + rounds)
+        summaries = []
+        for pool, batch in groupby(numbers, partial(pool_of, settings=settings)):
+            table = training_table(state, settings, seed, pool)
+            trees = share(partial(grow, table, settings.shape, seed), list(batch))
+            state = _state(join([state.grown, *trees]), settings, state.placer)
+            summaries += [(np.sum(tree.threshold == LEAF), tree.depths[0]) for tree in trees]
+        return state, np.array(summaries, np.float32), _growth(state, settings)
+
+    def recall(
+        self, state: ShooterState, settings: ShooterSettings, seed: int, round_: int
+    ) -> tuple[ShooterState, Growth]:
+        earlier = _state(state.grown.first(round_), settings, state.placer)
+        return earlier, _growth(earlier, settings)
+
+    def measure(
+        self, state: ShooterState, settings: ShooterSettings, seed: int
+    ) -> dict[str, Estimate]:
+        return {"mean_shots": score_on_curve(state.shooter, settings.rules)}
+
+    def baselines(self, settings: ShooterSettings) -> dict[str, Estimate]:
+        return yardstick_scores(settings.rules)
+
+    def pack(self, state: ShooterState) -> Arrays:
+        return {**forests.pack(state.grown), **players.pack_placer(state.placer)}
+
+    def unpack(self, arrays: Arrays, settings: ShooterSettings, round_: int) -> ShooterState:
+        grown = forests.unpack(arrays, FEATURES, top_label=1)
+        if grown.trees != round_:
+            raise UserError(f"it should hold {round_:,} trees, and holds {grown.trees:,}")
+        return _state(grown, settings, players.unpack_placer(arrays, settings.placer))
+
+
+def _state(grown: Forest, settings: ShooterSettings, placer: Placer) -> ShooterState:
+    stage = settings.stage_of(max(0, grown.trees - 1))
+    return ShooterState(grown, stage * settings.trees, settings.rules, placer)
+
+
+def _growth(state: ShooterState, settings: ShooterSettings) -> Growth:
+    last = state.round - 1
+    return Growth(state.grown.part(last, last + 1), pool_of(last, settings))
+
+
+SHOOTER = ShooterLearner()

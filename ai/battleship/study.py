@@ -1,0 +1,159 @@
+"""Watching a shooter: one game shot by shot, many games at once, and its habits."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.battleship.features import DIRECTIONS, describe
+from ai.battleship.fleets import Purpose
+from ai.battleship.game import Target
+from ai.battleship.placing import RANDOM, Placer
+from ai.battleship.posterior import DRAWING_SAMPLE, Posterior, weigh
+from ai.battleship.questions import width_for
+from ai.battleship.rules import NO_SHIP, SHIPS, SIDE, SQUARES, View, lay_out
+from ai.battleship.settings import ShooterSettings
+from ai.battleship.shooter import Pool, ShooterState, training_boards
+from ai.battleship.shooting import BATCH, Games, Shooter, aim, play
+from ai.battleship.threads import CORES
+from ai.lab.arrays import Array
+from ai.lab.stats import Estimate, mean, proportion
+
+RATING_FLEETS = 200
+
+
+def fresh_fleets(count: int, seed: int = 0, placer: Placer = RANDOM) -> Array:
+    """Fleets that nothing is trained on. The same seed gives every shooter the same ones."""
+    return placer.fleets(seed, Purpose.EVALUATING, np.arange(count))
+
+
+def evaluate(
+    shooter: Shooter, fleets: Array, rules: str, seed: int = 0, at_once: int = CORES * BATCH
+) -> Iterator[Games]:
+    """Play each fleet once, yielding all the games so far after every few."""
+    turns = np.zeros((len(fleets), SQUARES), np.uint8)
+    for first in range(0, len(fleets), at_once):
+        done = first + at_once
+        turns[first:done] = play(shooter, fleets[first:done], rules, seed, first).turns
+        yield Games(fleets[:done], turns[:done], rules)
+
+
+class Replay(NamedTuple):
+    """One whole game, with the map behind every shot."""
+
+    target: Target
+    maps: Array
+    """(shots, 100): the shooter's scores before each shot."""
+
+    @property
+    def chances(self) -> Array:
+        """The score of each square that it fired at."""
+        return self.maps[np.arange(len(self.maps)), list(self.target.shots)]
+
+
+def replay(shooter: Shooter, fleet: Array, rules: str, seed: int = 0, game: int = 0) -> Replay:
+    """Play one fleet. With an evaluation's seed and a game's number, it is that game again."""
+    target, maps = Target(fleet, rules), []
+    while not target.over:
+        square, scores = aim(shooter, target.view, seed, game)
+        target = target.fire(square)
+        maps.append(scores)
+    return Replay(target, np.array(maps))
+
+
+def true_chances(view: View) -> Posterior:
+    """`posterior`'s map, from a sample large enough to draw."""
+    return weigh(view, sample=DRAWING_SAMPLE)
+
+
+class Example(NamedTuple):
+    """A training board, and the labelled rows that it gives."""
+
+    fleet: Array
+    view: View
+    squares: Array
+    """The square of each row."""
+    columns: tuple[int, ...]
+    """The feature of each column."""
+    rows: Array
+    labels: Array
+
+
+def example(
+    state: ShooterState, settings: ShooterSettings, seed: int, pool: Pool, board: int = 0
+) -> Example:
+    """One of the real boards in a pool."""
+    one = pool._replace(first=pool.first + board % pool.boards)
+    boards = training_boards(state, settings, seed, one, fleets=1)
+    at, columns = board % len(boards.fleets), settings.columns
+    squares = np.flatnonzero(boards.used[at])
+    rows = describe(boards.views, width_for(max(columns)))[at, squares][:, columns]
+    view = View(*(part[at] for part in boards.views))
+    return Example(boards.fleets[at], view, squares, columns, rows, boards.labels[at, squares])
+
+
+class Habits(NamedTuple):
+    opening: Array
+    """(100,): the share of games in which each square is among the first ten shots."""
+    search: Array
+    """The squares that it fires at, in order, for as long as it only misses."""
+    probes: Estimate
+    """Shots a game beside a ship that is down already, while no other ship is wounded."""
+    probe_hits: Estimate | None
+    """The share of those shots that hit."""
+    ship_beside: Estimate
+    """How often a square beside one ship holds another, in these fleets..."""
+    ship_elsewhere: Estimate
+    """...and how often a square that is not beside it does."""
+
+
+def habits(games: Games) -> Habits:
+    ships, turns = lay_out(games.fleets), np.where(games.turns, games.turns, SQUARES + 1)
+    beside_wreck = np.zeros(ships.shape, bool)
+    chasing = np.zeros(ships.shape, bool)
+    near, far = [], []
+    for ship in range(SHIPS):
+        own = ships == ship
+        found = np.where(own, turns, SQUARES + 1).min(axis=1, keepdims=True)
+        down = np.where(own, turns, 0).max(axis=1, keepdims=True)
+        beside = _beside(own)
+        beside_wreck |= beside & (turns > down)
+        chasing |= (found < turns) & (turns <= down)
+        near.append((ships != NO_SHIP).mean(axis=1, where=beside))
+        far.append((ships != NO_SHIP).mean(axis=1, where=~beside & ~own))
+    probes = beside_wreck & ~chasing & (games.turns > 0)
+    first_hit = np.where(ships != NO_SHIP, turns, SQUARES).min(axis=1)
+    unluckiest = int(first_hit.argmax())
+    hits, tries = int((probes & (ships != NO_SHIP)).sum()), int(probes.sum())
+    return Habits(
+        opening=(turns <= 10).mean(axis=0),
+        search=np.array(games.target(unluckiest).shots[: first_hit[unluckiest]]),
+        probes=mean(probes.sum(axis=1)),
+        probe_hits=proportion(hits, tries) if tries else None,
+        ship_beside=mean(np.mean(near, axis=0)),
+        ship_elsewhere=mean(np.mean(far, axis=0)),
+    )
+
+
+def _beside(squares: Array) -> Array:
+    """The squares that share an edge with these, for n boards: bool (n, 100)."""
+    padded = np.pad(squares.reshape(-1, SIDE, SIDE), ((0, 0), (1, 1), (1, 1)))
+    shifted = [np.roll(padded, step, axis=(1, 2))[:, 1:-1, 1:-1] for step in DIRECTIONS]
+    found: Array = np.any(shifted, axis=0).reshape(squares.shape) & ~squares
+    return found
+
+
+class Rating(NamedTuple):
+    shots: int
+    """How many shots the shooter needs for this fleet."""
+    usual: Estimate
+    """How many it needs for random fleets."""
+    outlasts: Estimate
+    """The share of those that go down sooner."""
+
+
+def rate(fleet: Array, shooter: Shooter, rules: str, seed: int = 0) -> Rating:
+    """How well a fleet hides from a shooter."""
+    shots = int(play(shooter, fleet[None], rules, seed).shots[0])
+    others = play(shooter, fresh_fleets(RATING_FLEETS, seed), rules, seed)
+    return Rating(shots, others.score, proportion(int((others.shots < shots).sum()), RATING_FLEETS))
