@@ -52,22 +52,25 @@ def revealed_at_random(fleets: Array, rules: str, seed: int, numbers: Array) -> 
     return Boards(fleets, views, np.ones(views.squares.shape, bool))
 
 
-def met_in_play(games: Games, each: int, seed: int, first: int) -> Boards:
-    """Positions spread evenly through each of some games, and a row for every hidden square."""
-    # Where the spread starts is random, and depends on the game's number alone.
-    offsets = _offsets(seed, first + np.arange(len(games.fleets)))
-    fired = ((np.arange(each) + offsets[:, None]) / each * games.shots[:, None]).astype(np.uint8)
-    fleets, turns = games.fleets.repeat(each, axis=0), games.turns.repeat(each, axis=0)
-    views = observe(fleets, turns * (turns <= fired.reshape(-1, 1)), games.rules)
+def met_in_play(games: Games, every: int, seed: int, first: int) -> Boards:
+    """One in `every` of the positions of some games, and a row for each hidden square.
+
+    A fixed number from each game would favour short games, and so the fleets that are easy to find.
+    """
+    starts = _starts(seed, first + np.arange(len(games.fleets)), every)
+    fired = starts[:, None] + np.arange(0, SQUARES, every)
+    game, column = np.nonzero(fired < games.shots[:, None])
+    fleets, turns = games.fleets[game], games.turns[game]
+    views = observe(fleets, turns * (turns <= fired[game, column, None]), games.rules)
     return Boards(fleets, views, views.squares == HIDDEN)
 
 
 @kernel
-def _offsets(seed: int, numbers: Array) -> Array:
-    offsets = np.empty(len(numbers))
+def _starts(seed: int, numbers: Array, every: int) -> Array:
+    starts = np.empty(len(numbers), np.int64)
     for game in range(len(numbers)):
-        offsets[game] = below(new_stream(seed, _REVEALING, numbers[game]), 1000) / 1000
-    return offsets
+        starts[game] = below(new_stream(seed, _REVEALING, numbers[game]), every)
+    return starts
 
 
 def tabulate(boards: Boards, columns: tuple[int, ...]) -> Table:

@@ -6,8 +6,11 @@ latest placer's fleets, and a new shooter learns from their positions. Nothing m
 so every shooter also meets every placer, and both meet fixed opponents.
 """
 
+from collections import ChainMap
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +26,7 @@ from ai.battleship.placer import PlacerSettings, cut_down, grow_placer
 from ai.battleship.placing import MAX_CANDIDATES, RANDOM, ForestPlacer, Placer
 from ai.battleship.rules import RULES, SQUARES
 from ai.battleship.settings import PRESETS
-from ai.battleship.shooter import CURVE_GAMES, positions_a_game, score_on_curve
+from ai.battleship.shooter import CURVE_GAMES, position_gap, score_on_curve
 from ai.battleship.shooting import ForestShooter, Games, Shooter, gather, play
 from ai.battleship.threads import share
 from ai.battleship.yardsticks import YARDSTICKS
@@ -35,7 +38,6 @@ from ai.lab.stats import Estimate
 
 SIDES = ("placer", "shooter")
 MAX_TURNS = 40
-ROWS_A_TREE = 100_000
 _SHOOTER, _PLACER = PRESETS["strong"].settings, PlacerSettings()
 
 
@@ -63,6 +65,13 @@ class DuelSettings(Settings):
     )
     trees: int = setting(
         20, "Trees", "How many trees each new forest has.", within=(1, 100), live=True
+    )
+    rows: int = setting(
+        100_000,
+        "Rows a tree",
+        "How many rows each of a shooter's trees draws.",
+        within=(100, 1_000_000),
+        live=True,
     )
     candidates: int = setting(
         100,
@@ -155,10 +164,10 @@ def take_turn(state: DuelState, settings: DuelSettings, seed: int) -> Turn:
     if side == "placer":
         forest = grow_placer(games.fleets, games.shots, _PLACER.depth, _PLACER.leaf, seed, numbers)
     else:
-        each = positions_a_game(ROWS_A_TREE, len(games.fleets))
-        table = tabulate(met_in_play(games, each, seed, first), _SHOOTER.columns)
-        shape = Shape(_SHOOTER.depth, _SHOOTER.leaf, _SHOOTER.tries, ROWS_A_TREE)
-        forest = join(share(partial(grow, table, shape, seed), numbers))
+        gap = position_gap(settings.rows, len(games.fleets))
+        rows = tabulate(met_in_play(games, gap, seed, first), _SHOOTER.columns)
+        shape = Shape(_SHOOTER.depth, _SHOOTER.leaf, _SHOOTER.tries, settings.rows)
+        forest = join(share(partial(grow, rows, shape, seed), numbers))
     return Turn(side, new, len(games.fleets), forest)
 
 
@@ -170,6 +179,15 @@ def meeting(state: DuelState, shooter: int, placer: int) -> Estimate:
 def cell(shooter: int, placer: int) -> str:
     """The key under which `measure` reports a meeting."""
     return f"shooter_{shooter}_v_placer_{placer}"
+
+
+def table(
+    state: DuelState, points: Iterable[Mapping[str, Estimate]]
+) -> dict[tuple[int, int], Estimate]:
+    """The meetings (shooter, placer) that a curve's points have measured so far."""
+    measured = ChainMap(*map(dict, points))
+    pairs = product(range(len(state.shooters)), range(len(state.placers)))
+    return {pair: measured[cell(*pair)] for pair in pairs if cell(*pair) in measured}
 
 
 class DuelLearner(Learner[DuelSettings, DuelState, Turn]):
@@ -224,12 +242,12 @@ class DuelLearner(Learner[DuelSettings, DuelState, Turn]):
             pairs = [(shooter, other) for other in range(placer + 1)]
         else:
             pairs = [(other, placer) for other in range(shooter + 1)]
-        table = {cell(*pair): meeting(state, *pair) for pair in pairs}
+        met = {cell(*pair): meeting(state, *pair) for pair in pairs}
         return {
-            "mean_shots": table[cell(shooter, placer)],
-            "shooter_v_random": table.get(cell(shooter, 0)) or meeting(state, shooter, 0),
+            "mean_shots": met[cell(shooter, placer)],
+            "shooter_v_random": met.get(cell(shooter, 0)) or meeting(state, shooter, 0),
             "density_v_placer": score_on_curve(YARDSTICKS["density"], state.rules, state.placer),
-            **table,
+            **met,
         }
 
     def baselines(self, settings: DuelSettings) -> dict[str, Estimate]:

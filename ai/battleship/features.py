@@ -37,7 +37,9 @@ AROUND = tuple(
 )
 """The 12 squares within two steps, in reading order."""
 _AROUND = np.array(AROUND)
-BALANCING_PASSES = 16
+BALANCING_PASSES = 32
+ONE_SHIP_BONUS = 15.0
+"""Ships weighed one by one split a line of hits between them too readily. This leans against it."""
 
 
 def describe(views: View, width: int) -> Array:
@@ -139,6 +141,9 @@ def _balance(board: Array, options: Options) -> Array:
     """
     placements = options.placements
     pull, weights = np.ones(SQUARES), np.ones(len(placements))
+    bonus = np.empty(max(LENGTHS) + 1)
+    for hits in range(len(bonus)):
+        bonus[hits] = ONE_SHIP_BONUS ** (hits - 1)
     on_hits = np.flatnonzero(options.hits)
     clear, totals, cover = np.zeros(SHIPS), np.zeros(SHIPS), np.zeros(SQUARES)
     for placement in placements[np.flatnonzero(options.hits == 0)]:
@@ -147,7 +152,7 @@ def _balance(board: Array, options: Options) -> Array:
         for ship in range(SHIPS):
             totals[ship] = clear[ship]
         for index in on_hits:
-            weight = 1.0
+            weight = bonus[options.hits[index]]
             for part in range(LENGTH[placements[index]]):
                 weight *= pull[square_of(placements[index], part)]
             weights[index] = weight

@@ -6,7 +6,7 @@ as the older ones saw too few fleets. To hide a fleet, draw many and take the on
 """
 
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +28,7 @@ from ai.lab.settings import Settings, setting
 from ai.lab.stats import Estimate
 
 FLEETS_A_ROUND = 100
-TREES_A_ROUND = 2
+TREES_A_ROUND = 4
 MAX_FLEETS = 100_000
 
 
@@ -105,6 +105,10 @@ class Labelling(NamedTuple):
     predicted: Array | None
     """What the placer expected before it saw these games. None in the first round."""
 
+    def error(self, guess: Array | None) -> float:
+        """How many shots a guess is off on average. None always guesses the mean."""
+        return float(np.abs(self.shots - (self.shots.mean() if guess is None else guess)).mean())
+
 
 def grow_placer(
     fleets: Array, shots: Array, depth: int, leaf: int, seed: int, numbers: range
@@ -112,6 +116,19 @@ def grow_placer(
     """Regression trees from a fleet's 100 squares to the shots that it lasted."""
     table = Table(occupied(fleets).T.copy(), shots.astype(float), tuple(range(SQUARES)))
     return join(share(partial(grow, table, Shape(depth, leaf, SQUARES // 3), seed), numbers))
+
+
+class Ranking(NamedTuple):
+    """One choice of a fleet: the candidates, predicted hardest first, and how they really fare."""
+
+    predicted: Array
+    games: Games
+
+
+def ranking(state: PlacerState, rules: str, draw: int = 0) -> Ranking:
+    candidates, predicted = state.placer.consider(0, Purpose.EVALUATING, np.array([draw]))
+    order = np.argsort(-predicted[0], kind="stable")
+    return Ranking(predicted[0, order], play(state.opponent, candidates[0, order], rules))
 
 
 def games_of(state: PlacerState, settings: PlacerSettings, seed: int) -> Games:
@@ -166,8 +183,7 @@ class PlacerLearner(Learner[PlacerSettings, PlacerState, Labelling]):
                 fleets, shots, join([state.grown, grown]), settings.candidates, state.opponent
             )
             record = _labelling(state)
-            guess = labels.mean() if record.predicted is None else record.predicted
-            summaries.append((labels.mean(), np.abs(labels - guess).mean()))
+            summaries.append((labels.mean(), record.error(record.predicted)))
             if state.ending:
                 break
         return state, np.array(summaries, np.float32), record
@@ -183,7 +199,7 @@ class PlacerLearner(Learner[PlacerSettings, PlacerState, Labelling]):
     ) -> dict[str, Estimate]:
         return {
             "mean_shots": score_on_curve(state.opponent, settings.rules, state.placer),
-            "random_shots": score_on_curve(state.opponent, settings.rules),
+            "random_shots": _unhidden_score(state.opponent, settings.rules),
         }
 
     def baselines(self, settings: PlacerSettings) -> dict[str, Estimate]:
@@ -204,6 +220,11 @@ class PlacerLearner(Learner[PlacerSettings, PlacerState, Labelling]):
         shooter = players.unpack_shooter(arrays, settings.shooter, settings.rules)
         opponent = cut_down(shooter, settings.shooter_trees)
         return PlacerState(fleets, shots, grown, settings.candidates, opponent)
+
+
+@lru_cache(maxsize=2)
+def _unhidden_score(opponent: Shooter, rules: str) -> Estimate:
+    return score_on_curve(opponent, rules)
 
 
 def _labelling(state: PlacerState) -> Labelling:

@@ -22,7 +22,7 @@ from ai.battleship.fleets import Purpose
 from ai.battleship.forest import LEAF, NO_TREES, Forest, join
 from ai.battleship.growing import Table, grow
 from ai.battleship.placing import RANDOM, Placer
-from ai.battleship.rules import SQUARES
+from ai.battleship.rules import SHIP_SQUARES, SQUARES
 from ai.battleship.settings import PRESETS, ShooterSettings
 from ai.battleship.shooting import ForestShooter, Shooter, play
 from ai.battleship.threads import CORES, share
@@ -36,8 +36,8 @@ POOL_TREES = 10
 """How many trees share a pool of rows."""
 POOL_SPARE = 3
 """How many times more rows a pool has than one tree draws."""
-HIDDEN_SQUARES = 72
-"""About how many rows a position from play gives."""
+ROWS_A_GAME = 4000
+"""About how many hidden squares the positions of one game have between them."""
 CURVE_GAMES = 300
 
 
@@ -94,9 +94,12 @@ def pool_of(tree: int, settings: ShooterSettings) -> Pool:
     return Pool(stage, number * size % settings.boards, size)
 
 
-def positions_a_game(rows: int, games: int) -> int:
-    """How many positions to take from each game, to fill a pool for trees of so many rows."""
-    return min(max(1, round(POOL_SPARE * rows / HIDDEN_SQUARES / games)), SQUARES // 2)
+def position_gap(rows: int, games: int) -> int:
+    """How far apart to take positions from games, to fill a pool for trees of so many rows.
+
+    No game is shorter than the widest gap, so every game gives a position.
+    """
+    return min(max(1, round(games * ROWS_A_GAME / (POOL_SPARE * rows or 1))), SHIP_SQUARES)
 
 
 def training_boards(
@@ -110,8 +113,7 @@ def training_boards(
         return revealed_at_random(hidden, settings.rules, seed, numbers)
     teacher = ForestShooter("the last forest", _teacher(state, settings, pool), settings.rules)
     games = play(teacher, hidden, settings.rules)
-    each = positions_a_game(settings.rows, pool.boards)
-    return met_in_play(games, each, seed, int(numbers[0]))
+    return met_in_play(games, position_gap(settings.rows, pool.boards), seed, int(numbers[0]))
 
 
 def _teacher(state: ShooterState, settings: ShooterSettings, pool: Pool) -> Forest:

@@ -8,7 +8,7 @@ import numpy as np
 from ai.battleship.features import DIRECTIONS, describe
 from ai.battleship.fleets import Purpose
 from ai.battleship.game import Target
-from ai.battleship.placing import RANDOM, Placer
+from ai.battleship.placing import RANDOM, Placer, occupied
 from ai.battleship.posterior import DRAWING_SAMPLE, Posterior, weigh
 from ai.battleship.questions import width_for
 from ai.battleship.rules import NO_SHIP, SHIPS, SIDE, SQUARES, View, lay_out
@@ -141,6 +141,12 @@ def _beside(squares: Array) -> Array:
     shifted = [np.roll(padded, step, axis=(1, 2))[:, 1:-1, 1:-1] for step in DIRECTIONS]
     found: Array = np.any(shifted, axis=0).reshape(squares.shape) & ~squares
     return found
+
+
+def hideouts(placer: Placer, fleets: int = 500) -> Array:
+    """(100,): the share of a placer's fleets that have a ship on each square."""
+    shares: Array = occupied(fresh_fleets(fleets, placer=placer)).mean(axis=0)
+    return shares
 
 
 class Rating(NamedTuple):
