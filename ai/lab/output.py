@@ -1,8 +1,10 @@
 """Writing a user's files without ever losing one."""
 
+import csv
+import io
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -52,3 +54,15 @@ def claim(*paths: Path | None, force: bool) -> None:
             draft.unlink()
         except OSError as error:
             raise UserError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def write_table(path: Path, rows: Iterable[Iterable[object]]) -> None:
+    """Write CSV in which text stays text: an apostrophe keeps a spreadsheet from running it."""
+
+    def defused(value: object) -> object:
+        is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+        return f"'{value}" if is_formula else value
+
+    text = io.StringIO()
+    csv.writer(text).writerows(map(defused, row) for row in rows)
+    write_text(path, text.getvalue())

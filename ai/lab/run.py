@@ -29,7 +29,7 @@ class Chapter(Generic[S]):
     """The rounds done before it. The state there is pinned: no replay could remake an edit."""
     settings: S
     change: str = ""
-    """What was different from here on, in words."""
+    """How the state was edited here, in words."""
 
 
 @dataclass(frozen=True)
@@ -151,9 +151,8 @@ class Run(Generic[S, St, R]):
             raise UserError(f"{', '.join(fixed)} cannot change during a run. Start a new one.")
         chapters = [chapter for chapter in self.chapters if chapter.start < round_]
         here = [chapter.change for chapter in self.chapters if chapter.start == round_]
-        chapters.append(
-            Chapter(round_, settings or current, "; ".join([*filter(None, here), change]))
-        )
+        edits = "; ".join(filter(None, [*here, change]))
+        chapters.append(Chapter(round_, settings or current, edits))
         states = [kept for kept in self.checkpoints.all() if kept.round < round_]
         states.append(state or self.state_at(round_))
         curve = {point: scores for point, scores in self.curve.items() if point < round_}

@@ -1,0 +1,38 @@
+"""The learners and players by name. Nothing is imported until it is asked for."""
+
+from pathlib import Path
+from pkgutil import resolve_name
+
+from ai.lab import files
+from ai.lab.learner import AnyLearner, choose
+
+GAMES = ("sevens", "memory", "battleship")
+LEARNERS = {
+    "sevens": "ai.sevens.learner:SEVENS",
+    "memory": "ai.memory.learner:MEMORY",
+    "battleship": "ai.battleship.shooter:SHOOTER",
+    "placer": "ai.battleship.placer:PLACER",
+    "duel": "ai.battleship.duel:DUEL",
+}
+
+
+def learner(name: str) -> AnyLearner:
+    found: AnyLearner = resolve_name(choose(LEARNERS, name, "learner"))
+    return found
+
+
+def game_of(learner: str) -> str:
+    return LEARNERS[learner].split(".")[1]
+
+
+def players(game: str) -> dict[str, str]:
+    """A game's built-in players, each with a line about it."""
+    return dict(resolve_name(f"ai.{game}.players:PLAYERS"))
+
+
+def placers() -> dict[str, str]:
+    return dict(resolve_name("ai.battleship.players:PLACERS"))
+
+
+def open_run(path: Path) -> files.AnyRun:
+    return files.load(path, learner)

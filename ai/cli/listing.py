@@ -1,0 +1,50 @@
+"""`glassbox list`."""
+
+from ai import catalog
+from ai.cli.common import Json, report
+from ai.lab.learner import AnyLearner
+from ai.lab.settings import show
+
+
+def list_(as_json: Json = False) -> None:
+    """Show the learners with their presets and settings, the players and the placers."""
+    learners = [catalog.learner(name) for name in catalog.LEARNERS]
+    players = {game: catalog.players(game) for game in catalog.GAMES}
+    placers = catalog.placers()
+    result = {
+        "learners": {learner.name: _as_data(learner) for learner in learners},
+        "players": {game: list(names) for game, names in players.items()},
+        "placers": list(placers),
+        "lessons": [],
+    }
+    sections = [section for learner in learners for section in _as_text(learner)]
+    sections += [_section(f"Players of {game}", names) for game, names in players.items()]
+    sections.append(_section("Placers", placers))
+    report(as_json, result, "\n\n".join(sections))
+
+
+def _as_data(learner: AnyLearner) -> dict[str, object]:
+    defaults = next(iter(learner.presets.values())).settings
+    return {
+        "round": learner.noun,
+        "presets": {name: preset.settings.values() for name, preset in learner.presets.items()},
+        "settings": {f.key: {"help": f.help, "allowed": f.allowed} for f in defaults.fields()},
+    }
+
+
+def _as_text(learner: AnyLearner) -> list[str]:
+    defaults = next(iter(learner.presets.values())).settings
+    presets = {name: preset.about for name, preset in learner.presets.items()}
+    settings = {
+        f"{field.key}={show(defaults.values()[field.key])}": f"{field.help} ({field.allowed})"
+        for field in defaults.fields()
+    }
+    return [
+        _section(f"Presets of the learner {learner.name} (a round is a {learner.noun})", presets),
+        _section(f"Settings of {learner.name}", settings),
+    ]
+
+
+def _section(title: str, rows: dict[str, str]) -> str:
+    width = max(map(len, rows))
+    return "\n".join([title, *(f"  {name:{width}}  {about}" for name, about in rows.items())])

@@ -1,0 +1,1 @@
+"""Sevens, learned by temporal differences in self-play. The updates are in `td.py`."""

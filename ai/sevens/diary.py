@@ -1,0 +1,54 @@
+"""Where the trainer writes down its own arithmetic, so that the window shows nothing else."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.lab.arrays import Array
+from ai.lab.kernel import inner
+from ai.sevens.network import Network, blend
+from ai.sevens.rules import MAX_MOVES
+
+UPDATE = np.dtype(
+    [("seat", "i8"), ("index", "i8")] + [(name, "f8") for name in ("target", "y", "rate", "change")]
+)
+MOVE = np.dtype([("card", "i8"), ("explored", "?"), ("value", "f8"), ("updates_before", "i8")])
+
+
+class Diary(NamedTuple):
+    """The latest game. Updates are always counted, and written down while there is room."""
+
+    deck: Array
+    moves: Array
+    updates: Array
+    update_count: Array
+    """Shape (1,)."""
+    snapshot: Network
+    """Gets the weights as they are after the last update that there is room for."""
+
+    @classmethod
+    def blank(cls, network: Network, room: int) -> "Diary":
+        deck, count = np.zeros(52, np.int64), np.zeros(1, np.int64)
+        return cls(deck, np.empty(MAX_MOVES, MOVE), np.zeros(room, UPDATE), count, network.copy())
+
+
+@inner
+def note(
+    diary: Diary,
+    network: Network,
+    seat: int,
+    index: int,
+    target: float,
+    y: float,
+    rate: float,
+    change: float,
+) -> None:
+    """Write down an update of position `index` in a seat's trail."""
+    count = diary.update_count[0]
+    diary.update_count[0] = count + 1
+    if count < len(diary.updates):
+        row = diary.updates[count]
+        row["seat"], row["index"], row["target"] = seat, index, target
+        row["y"], row["rate"], row["change"] = y, rate, change
+        if count + 1 == len(diary.updates):
+            blend(diary.snapshot, 0.0, network, 1.0)

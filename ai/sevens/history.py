@@ -1,0 +1,109 @@
+"""A game as people follow it: the deal and the moves so far, with every position on the way."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ai.lab.chance import Stream
+from ai.lab.errors import UserError
+from ai.sevens.cards import NAMES, RANKS, SEVEN, SUITS
+from ai.sevens.rules import DRAW, UNDECIDED, Game, deal, move, shuffle_deck
+from ai.sevens.view import Memories, View, after, options, remember, view_of
+
+SEATS = ("South", "West", "East")
+_SYMBOLS = dict(zip(SUITS, "♥♦♣♠", strict=True))
+
+
+def spell(card: int) -> str:
+    """A card as it is written on screen: 10♥."""
+    return RANKS[card % 13] + _SYMBOLS[SUITS[card // 13]]
+
+
+class Move(NamedTuple):
+    game: Game
+    """The game before the move."""
+    view: View
+    card: int
+
+    @property
+    def seat(self) -> int:
+        return self.game.mover
+
+    @property
+    def is_gift(self) -> bool:
+        return self.game.mover != self.game.turn
+
+    @property
+    def position(self) -> View:
+        return after(self.view, self.card)
+
+
+@dataclass(frozen=True)
+class History:
+    """A value, so that undoing a move is just keeping the history before it."""
+
+    deck: tuple[int, ...]
+    moves: tuple[Move, ...]
+    game: Game
+    memories: Memories
+
+    @classmethod
+    def of(cls, deck: Iterable[int], cards: Iterable[int] = ()) -> Self:
+        order = tuple(map(int, deck))
+        history = cls(order, (), deal(np.array(order)), Memories.blank())
+        for card in cards:
+            history = history.then(int(card))
+        return history
+
+    @classmethod
+    def dealt(cls, stream: Stream) -> Self:
+        deck = np.empty(52, np.int64)
+        shuffle_deck(deck, stream)
+        return cls.of(deck)
+
+    @property
+    def is_over(self) -> bool:
+        return self.game.winner != UNDECIDED
+
+    @property
+    def view(self) -> View:
+        """The view of the seat that is to move."""
+        return view_of(self.game, self.memories)
+
+    def then(self, card: int) -> Self:
+        """The history after the mover's card. An illegal one raises `UserError`, saying why."""
+        view = self.view
+        if self.is_over or not options(view) >> card & 1:
+            raise UserError(self._objection(view, card))
+        memories = Memories(*(array.copy() for array in self.memories))
+        remember(memories, self.game, card)
+        moves = (*self.moves, Move(self.game, view, card))
+        return type(self)(self.deck, moves, move(self.game, card), memories)
+
+    def until(self, moves: int) -> Self:
+        return self.of(self.deck, [made.card for made in self.moves[:moves]])
+
+    def as_log(self) -> dict[str, object]:
+        return log_entry(self.deck, [made.card for made in self.moves], self.game.winner)
+
+    def _objection(self, view: View, card: int) -> str:
+        if self.is_over:
+            return "The game is over."
+        if not view.hand >> card & 1:
+            return f"{spell(card)} is not in the hand."
+        if not view.table:
+            return f"The game has to start with {spell(SEVEN)}."
+        seven = card - card % 13 + SEVEN
+        needed = (card - 1 if card > seven else card + 1) if view.table >> seven & 1 else seven
+        return f"{spell(card)} does not fit yet: {spell(needed)} has to be on the table first."
+
+
+def log_entry(deck: Iterable[int], cards: Iterable[int], winner: int) -> dict[str, object]:
+    """A game as `--log` writes it."""
+    return {
+        "deck": [NAMES[card] for card in deck],
+        "moves": [NAMES[card] for card in cards],
+        "winner": None if winner == DRAW else int(winner),
+    }

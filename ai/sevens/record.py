@@ -1,0 +1,119 @@
+"""One training game in full, as the steps that a student walks through."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.lab.arrays import Array
+from ai.sevens.diary import Diary
+from ai.sevens.history import History
+from ai.sevens.network import Network
+from ai.sevens.selfplay import Recipe, Seats, alpha_at, self_play
+
+
+class Kind(Enum):
+    DEAL = auto()
+    MOVE = auto()
+    UPDATE = auto()
+    RESULT = auto()
+    SUMMARY = auto()
+
+
+class Event(NamedTuple):
+    kind: Kind
+    moves: int
+    """How many moves have been made, this one included."""
+    updates: int
+    """How many updates have been made, this one included."""
+    is_final: bool = False
+    """Whether the game has ended."""
+
+
+class Update(NamedTuple):
+    """The trainer's own numbers for one update."""
+
+    seat: int
+    index: int  # type: ignore[assignment]
+    """Which of the seat's positions was corrected, from 0."""
+    target: float
+    y: float
+    rate: float
+    change: float
+
+
+@dataclass(frozen=True)
+class GameRecord:
+    """Its details come from playing the game again, in the training kernel, with a diary."""
+
+    before: Network
+    after: Network
+    recipe: Recipe
+    seed: int
+    game: int
+    """The game's number, from 0."""
+    update_count: int
+
+    def _replay(self, room: int) -> tuple[Diary, int]:
+        network, diary = self.before.copy(), Diary.blank(self.before, room)
+        row = np.empty((1, 2), np.float32)
+        self_play(network, self.recipe, self.seed, self.game, Seats.blank(network), diary, row)
+        return diary, int(row[0, 1])
+
+    @cached_property
+    def _diary(self) -> tuple[Diary, int]:
+        return self._replay(self.update_count)
+
+    @property
+    def alpha(self) -> float:
+        return alpha_at(self.recipe, self.game)
+
+    @property
+    def moves(self) -> Array:
+        """A `diary.MOVE` row for each move."""
+        diary, count = self._diary
+        return diary.moves[:count]
+
+    @property
+    def updates(self) -> Array:
+        """A `diary.UPDATE` row for each update."""
+        return self._diary[0].updates
+
+    @property
+    def deck(self) -> Array:
+        return self._diary[0].deck
+
+    @cached_property
+    def history(self) -> History:
+        return History.of(self.deck, self.moves["card"])
+
+    @cached_property
+    def trails(self) -> list[list[int]]:
+        """For each seat, the numbers (from 0) of its own moves."""
+        moves = self.history.moves
+        return [[n for n, move in enumerate(moves) if move.seat == seat] for seat in range(3)]
+
+    @cached_property
+    def events(self) -> list[Event]:
+        """The deal; each move and then the result, with the updates that it causes; a summary."""
+        diary, count = self._diary
+        starts = [*diary.moves["updates_before"][: count + 1].tolist(), self.update_count]
+        events = [Event(Kind.DEAL, 0, 0)]
+        for number in range(count + 1):
+            moves, is_final = min(number + 1, count), number == count
+            events.append(
+                Event(Kind.RESULT if is_final else Kind.MOVE, moves, starts[number], is_final)
+            )
+            caused = range(starts[number] + 1, starts[number + 1] + 1)
+            events += [Event(Kind.UPDATE, moves, updates, is_final) for updates in caused]
+        return [*events, Event(Kind.SUMMARY, count, self.update_count, True)]
+
+    def update(self, number: int) -> Update:
+        """The update with this number, from 1."""
+        return Update(*self.updates[number - 1].item())
+
+    def network_at(self, updates: int) -> Network:
+        """The weights after this many of the game's updates."""
+        return self.after if updates == self.update_count else self._replay(updates)[0].snapshot

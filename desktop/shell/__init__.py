@@ -1,0 +1,1 @@
+"""What holds the three games: the window, its theme, workers and timelines."""

@@ -1,0 +1,60 @@
+"""Asking for files, and showing a page of text."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, QSettings, Qt
+from PySide6.QtWidgets import QFileDialog, QFrame, QLabel, QWidget
+
+from desktop.shell.theme import theme
+from desktop.widgets.controls import column
+
+
+def _ask(
+    parent: QWidget, title: str, kinds: str, mode: QFileDialog.FileMode, name: str = ""
+) -> Path | None:
+    dialog = QFileDialog(parent, title, str(QSettings().value("folder", Path.home())), kinds)
+    dialog.setFileMode(mode)
+    if name:
+        # The dialog adds the suffix itself, so that it also asks before replacing that file.
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(Path(name).suffix)
+        dialog.selectFile(name)
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    if path:
+        QSettings().setValue("folder", str(path.parent))
+    return path
+
+
+def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
+    """`kinds` is a filter such as "Runs (*.glassbox)"."""
+    return _ask(parent, title, kinds, QFileDialog.FileMode.ExistingFile)
+
+
+def folder_to_open(parent: QWidget, title: str) -> Path | None:
+    return _ask(parent, title, "", QFileDialog.FileMode.Directory)
+
+
+def file_to_save(parent: QWidget, title: str, name: str) -> Path | None:
+    """`name` is a suggestion, with the suffix that the file needs."""
+    suffix = Path(name).suffix
+    return _ask(
+        parent, title, f"{suffix[1:]} files (*{suffix})", QFileDialog.FileMode.AnyFile, name
+    )
+
+
+def explain(anchor: QWidget, markdown: str, width: int = 380) -> None:
+    """Show the project's own text beside a widget, until a click or Escape."""
+    popup = QFrame(anchor, Qt.WindowType.Popup)
+    popup.setObjectName("panel")
+    popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    text = QLabel(markdown, textFormat=Qt.TextFormat.MarkdownText, wordWrap=True)
+    text.setFixedWidth(theme.px(width))
+    popup.setLayout(column(text, margins=(16, 14, 16, 14)))
+    popup.adjustSize()
+    room, place = anchor.window().geometry(), anchor.mapToGlobal(QPoint(0, anchor.height() + 4))
+    if place.y() + popup.height() > room.bottom():
+        place.setY(max(place.y() - anchor.height() - popup.height() - 8, room.top()))
+    place.setX(max(min(place.x(), room.right() - popup.width() - 8), room.left()))
+    popup.move(place)
+    popup.show()

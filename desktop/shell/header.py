@@ -1,0 +1,56 @@
+"""The top of the window: the games, the views, and the menu."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QRectF, QSize, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QButtonGroup, QFrame, QPushButton
+
+from desktop.shell.theme import theme
+from desktop.widgets.controls import STRETCH, Segments, button, dressed, row
+from desktop.widgets.pen import LEFT, Pen
+
+METHODS = {"sevens": "TD learning", "memory": "Evolution", "battleship": "Random forest"}
+
+
+class GameButton(QPushButton):
+    def __init__(self, game: str) -> None:
+        super().__init__()
+        dressed(self, "tab", game.capitalize()).setCheckable(True)
+        self.game = game
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(108), theme.px(50))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            painter.scale(theme.zoom, theme.zoom)
+            pen, c = Pen(painter, 108, 50), theme.colours
+            ink = c.ink if self.isChecked() else c.muted
+            pen.text(QRectF(4, 6, 104, 20), self.game.capitalize(), 15, ink, LEFT, bold=True)
+            pen.text(QRectF(4, 26, 104, 16), METHODS[self.game], 11, c.muted, LEFT)
+
+
+class Header(QFrame):
+    game_chosen = Signal(str)
+
+    def __init__(self, modes: Iterable[str]) -> None:
+        super().__init__()
+        self.setObjectName("header")
+        self.games = {game: GameButton(game) for game in METHODS}
+        self._group = QButtonGroup(self)
+        for tab in self.games.values():
+            self._group.addButton(tab)
+        self._group.buttonClicked.connect(lambda tab: self.game_chosen.emit(tab.game))
+        self.modes = Segments("View", modes)
+        self.learners = Segments("Learner")
+        self.settings = button("Settings", tip="The learner's settings (S)")
+        self.settings.setCheckable(True)
+        self.menu = button("Menu  ▾")
+        left = row(*self.games.values(), STRETCH, gap=12)
+        right = row(self.learners, STRETCH, self.settings, self.menu, gap=7)
+        self.setLayout(row((left, 1), self.modes, (right, 1), gap=12, margins=(14, 0, 14, 0)))

@@ -1,0 +1,69 @@
+"""The Play view of any game: the same buttons in the same places."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from ai.lab.errors import UserError
+from ai.lab.files import AnyRun
+from desktop.shell import dialogs
+from desktop.shell.view import View
+from desktop.shell.worker import Worker
+from desktop.widgets.controls import Caption, button, frame, row, toggle
+
+TRAINED = "trained"
+"""The option, beside the shipped players, that stands for the one in the Train view."""
+
+Trained = Callable[[str], tuple[AnyRun, int] | None]
+"""Given a learner's name, its run and the round where its timeline stands, if it has one.
+
+Get the state with `run.state_at(round)`, on a worker.
+"""
+
+
+class PlayView(View):
+    """A subclass builds its `Panels`, calls `build_bar`, and fills in the four actions."""
+
+    rules = ""
+    """In Markdown."""
+
+    def __init__(self, trained: Trained) -> None:
+        super().__init__()
+        self._trained = trained
+        self.worker = Worker(self)
+        self.worker.refused.connect(self.refuse)
+        self.new_button = button("New game", self.new_game, "N", "primary")
+        self.undo_button = button("Undo", self.undo, "U or Ctrl+Z")
+        self.hint_button = button("Hint", self.hint, "H")
+        self.thinking = toggle("Show its thinking", lambda _: self.refresh(), "T")
+        self.rules_button = button(
+            "Rules", lambda: dialogs.explain(self.rules_button, self.rules, 480)
+        )
+        self.score = Caption("strong")
+        self.bind(self.new_button.click, "N")
+        self.bind(self.undo_button.click, "U")
+        self.bind(self.hint_button.click, "H")
+        self.bind(self.thinking.click, "T")
+
+    def build_bar(self, *choices: QWidget) -> None:
+        """`choices` pick the opponents, and stand at the left."""
+        buttons = (self.new_button, self.undo_button, self.hint_button, self.thinking)
+        parts = (*choices, *buttons, self.rules_button)
+        self.set_bar(frame("bar", row(*parts, (self.score, 1), gap=7, margins=(14, 9, 14, 9))))
+
+    def trained(self, learner: str) -> tuple[AnyRun, int]:
+        """The run in a learner's Train view, and the round where its timeline stands."""
+        found = self._trained(learner)
+        if not found:
+            raise UserError("Nothing has been trained yet. Open Train, and press Run.")
+        return found
+
+    def new_game(self) -> None:
+        raise NotImplementedError
+
+    def hint(self) -> None:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        """Show the game as it stands."""
+        raise NotImplementedError

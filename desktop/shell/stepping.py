@@ -1,0 +1,102 @@
+"""Moving through a run by rounds, or by the finer steps within one. This runs on a worker."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Generic
+
+from ai.lab.learner import R, S, St
+from ai.lab.run import Moment, Run
+from desktop.shell.timeline import FRAME_SECONDS, stop_after
+
+END = 2**62
+"""A cursor that stands for the end of any round."""
+
+
+@dataclass(frozen=True)
+class Size(Generic[R]):
+    """A step size: whole rounds, or to the next of some cursors within a round's record."""
+
+    label: str
+    rounds: int = 1
+    stops: Callable[[R], Sequence[int]] | None = None
+
+
+@dataclass(frozen=True)
+class Place(Generic[S, St, R]):
+    """Where a timeline stands: in a round, from cursor 0 (about to begin) to `last` (done)."""
+
+    run: Run[S, St, R]
+    moment: Moment[S, St, R]
+    cursor: int
+    last: int
+
+    @property
+    def round(self) -> int:
+        return self.moment.round
+
+    @property
+    def done(self) -> int:
+        """How many rounds are complete."""
+        return self.round if self.cursor == self.last else self.round - 1
+
+    @property
+    def is_ending(self) -> bool:
+        return self.cursor == self.last and bool(self.moment.state.ending)
+
+
+@dataclass(frozen=True)
+class Walker(Generic[S, St, R]):
+    last_cursor: Callable[[R], int]
+    """The number of fine steps in a record."""
+    prepare: Callable[[Place[S, St, R]], object]
+    """Called before a place is shown, to compute whatever showing it will need."""
+
+    def go(
+        self, run: Run[S, St, R], round_: int, cursor: int = END
+    ) -> Iterator[Place[S, St, R] | None]:
+        """Go to a place. A long way shows places in passing, and None between them."""
+        if round_ < 1:
+            round_, cursor = 1, 0
+        due = time.monotonic() + (FRAME_SECONDS if round_ > run.rounds else 0.3)
+        for moment in run.approach(round_):
+            if moment.round == round_ or moment.state.ending:
+                yield self._place(run, moment, cursor if moment.round == round_ else END)
+            elif time.monotonic() > due:
+                yield self._place(run, moment, END)
+                due = time.monotonic() + FRAME_SECONDS
+            else:
+                yield None
+
+    def step(
+        self, place: Place[S, St, R], size: Size[R], count: int
+    ) -> Iterator[Place[S, St, R] | None]:
+        if size.stops is None:
+            start = place.done if count > 0 else place.round
+            yield from self.go(place.run, start + count * size.rounds)
+            return
+        for _ in range(abs(count)):
+            place = self._fine_step(place, size.stops, 1 if count > 0 else -1)
+        self.prepare(place)
+        yield place
+
+    def _fine_step(
+        self, place: Place[S, St, R], stops: Callable[[R], Sequence[int]], direction: int
+    ) -> Place[S, St, R]:
+        cursor = stop_after(stops(place.moment.record), place.cursor, direction)
+        if cursor is not None:
+            return replace(place, cursor=cursor)
+        if direction < 0 and place.round == 1:
+            return replace(place, cursor=0)
+        if direction > 0 and place.moment.state.ending:
+            return replace(place, cursor=place.last)
+        moment = place.run.seek(place.round + direction)
+        last = self.last_cursor(moment.record)
+        cursors = stops(moment.record) or [last]
+        return Place(place.run, moment, cursors[0 if direction > 0 else -1], last)
+
+    def _place(self, run: Run[S, St, R], moment: Moment[S, St, R], cursor: int) -> Place[S, St, R]:
+        last = self.last_cursor(moment.record)
+        place = Place(run, moment, min(cursor, last), last)
+        self.prepare(place)
+        return place

@@ -1,0 +1,126 @@
+"""Every colour, font and size. Blue is positive, orange negative, and violet is happening now."""
+
+from dataclasses import dataclass, fields
+from functools import cache
+from string import Template
+
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtWidgets import QApplication
+
+from assets import FOLDER
+
+TEXT, SYMBOLS = "Inter", "Glassbox Symbols"
+
+
+@dataclass(frozen=True)
+class Colours:
+    page: QColor
+    panel: QColor
+    well: QColor
+    """A recess in a panel, and a weight of zero."""
+    border: QColor
+    faint: QColor
+    """Lines and marks that stay in the background. Too pale for text."""
+    muted: QColor
+    ink: QColor
+    blue: QColor
+    orange: QColor
+    violet: QColor
+    green: QColor
+    felt: QColor
+    card: QColor
+    card_back: QColor
+    card_ink: QColor
+    card_red: QColor
+
+
+def _colours(codes: str) -> Colours:
+    return Colours(*(QColor(f"#{code}") for code in codes.split()))
+
+
+LIGHT = _colours(
+    "f3f5f9 ffffff eff2f6 dde2ea a9b2c0 566173 1a2230 1b6ac4 b95900 7439cc 1c7a58 "
+    "e4efe8 ffffff 34507c 1a2230 c02a37"
+)
+DARK = _colours(
+    "12161d 1c222c 272f3c 353f4f 5d6a7e a3aec0 eaeef5 62a8f5 f5a04a b994ff 5fcfa2 "
+    "1d332c f1f3f7 44669e 1a2230 b82532"
+)
+
+
+def mix(first: QColor, second: QColor, share: float) -> QColor:
+    """`first`, moved this share of the way to `second`."""
+    share = min(max(float(share), 0.0), 1.0)
+    keep = 1 - share
+    return QColor.fromRgbF(
+        first.redF() * keep + second.redF() * share,
+        first.greenF() * keep + second.greenF() * share,
+        first.blueF() * keep + second.blueF() * share,
+    )
+
+
+def faded(colour: QColor, opacity: float) -> QColor:
+    clear = QColor(colour)
+    clear.setAlphaF(opacity)
+    return clear
+
+
+@cache
+def font(pixels: float, bold: bool = False, family: str = TEXT) -> QFont:
+    made = QFont([family, SYMBOLS])
+    made.setPixelSize(max(1, round(pixels)))
+    made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    # Hinted widths do not scale, and drawings are scaled to fit.
+    made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return made
+
+
+class Theme:
+    """The look in force. Widgets read it as they paint."""
+
+    def __init__(self) -> None:
+        self.colours = LIGHT
+        self.zoom = 1.0
+        """How much larger than in a 1280 × 720 window the controls are."""
+        self.animate = True
+
+    def px(self, pixels: float) -> int:
+        return round(pixels * self.zoom)
+
+    def signed(self, value: float) -> QColor:
+        """The colour of a weight, from −1 (orange) through 0 to +1 (blue)."""
+        c = self.colours
+        return mix(
+            c.well, c.blue if value > 0 else mix(c.orange, QColor("#f08a1c"), 0.5), abs(value)
+        )
+
+    def ink_on(self, fill: QColor) -> QColor:
+        """Dark or white, whichever reads better on this fill."""
+        luminance = (
+            0.21 * fill.redF() ** 2.2 + 0.72 * fill.greenF() ** 2.2 + 0.07 * fill.blueF() ** 2.2
+        )
+        return DARK.page if luminance > 0.19 else LIGHT.panel
+
+    def apply(self, colours: Colours | None = None, zoom: float | None = None) -> None:
+        self.colours, self.zoom = colours or self.colours, zoom or self.zoom
+        app, c = QApplication.instance(), self.colours
+        assert isinstance(app, QApplication)
+        if SYMBOLS not in QFontDatabase.families():
+            app.setStyle("Fusion")
+            for path in sorted((FOLDER / "fonts").glob("*.?tf")):
+                QFontDatabase.addApplicationFont(str(path))
+        palette = QPalette(c.ink, c.panel, c.well, c.faint, c.border, c.ink, c.ink, c.panel, c.page)
+        palette.setColor(QPalette.ColorRole.Highlight, c.blue)
+        palette.setColor(QPalette.ColorRole.HighlightedText, c.panel)
+        palette.setColor(QPalette.ColorRole.PlaceholderText, c.muted)
+        palette.setColor(QPalette.ColorRole.Link, c.blue)
+        app.setPalette(palette)
+        app.setFont(font(self.px(13)))
+        names = {field.name: getattr(c, field.name).name() for field in fields(c)}
+        names |= {f"px{size}": f"{self.px(size)}px" for size in range(1, 40)}
+        names |= {"tint": mix(c.panel, c.blue, 0.14).name()}
+        sheet = (FOLDER / "style.qss").read_text(encoding="utf-8")
+        app.setStyleSheet(Template(sheet).substitute(names))
+
+
+theme = Theme()

@@ -1,0 +1,106 @@
+"""The Train view of any learner: its panels, the transport bar and the settings drawer."""
+
+from collections.abc import Sequence
+from typing import Generic
+
+from PySide6.QtWidgets import QApplication, QPushButton
+
+from ai.lab.learner import Learner, R, S, St
+from desktop.shell.stepping import Place, Size, Walker
+from desktop.shell.theme import theme
+from desktop.shell.trainer import Trainer
+from desktop.shell.view import View
+from desktop.widgets.controls import Choice, column, frame
+from desktop.widgets.form import SettingsForm
+from desktop.widgets.transport import Transport
+
+DRIFTED = (
+    "This computer's arithmetic differs a little from the one that saved this run. Its stored "
+    "states are intact, but the rounds between them are replays that come out differently."
+)
+
+
+class TrainView(View, Generic[S, St, R]):
+    """A subclass builds its `Panels`, and fills in the four methods below the constructor."""
+
+    def __init__(self, learner: Learner[S, St, R], sizes: Sequence[Size[R]]) -> None:
+        super().__init__()
+        walker: Walker[S, St, R] = Walker(self.last_cursor, self.prepare)
+        self.trainer = Trainer(self, learner, sizes, walker, self.locate)
+        self.presets = Choice("Preset", {})
+        self.presets.offer(
+            {name: preset.title for name, preset in learner.presets.items()},
+            {name: preset.about for name, preset in learner.presets.items()},
+        )
+        self.transport = Transport(self.trainer, self.presets)
+        self.set_bar(self.transport)
+        self.form = SettingsForm(next(iter(learner.presets.values())).settings)
+        self.drawer = frame("panel", column(self.form, margins=(14, 12, 6, 12)))
+        self.drawer.hide()
+        self.middle.addWidget(self.drawer)
+        self._has_warned = False
+
+        self.presets.chosen.connect(self.trainer.begin)
+        self.form.changed.connect(self.trainer.change_settings)
+        self.form.reseeded.connect(self._reseed)
+        self.form.refused.connect(self.refuse)
+        self.trainer.refused.connect(self.refuse)
+        self.trainer.moved.connect(self.refresh)
+        self.bind(self._space, "Space")
+        self.bind(lambda: self.transport.step(1), "Right", "PgDown")
+        self.bind(lambda: self.transport.step(-1), "Left", "PgUp")
+        self.bind(lambda: self.transport.timeline.seek(0), "Home")
+        self.bind(self.trainer.stop, "Ctrl+.")
+
+    def last_cursor(self, record: R) -> int:
+        """How many fine steps a round has, at least 1. Called on the worker."""
+        return 1
+
+    def prepare(self, place: Place[S, St, R]) -> None:
+        """Called on the worker before a place is shown: compute, and call every kernel, here."""
+
+    def locate(self, place: Place[S, St, R]) -> str:
+        """A few words for the transport bar."""
+        return f"{self.trainer.learner.noun.capitalize()} {place.round:,}"
+
+    def present(self, place: Place[S, St, R]) -> None:
+        """Build a scene, `show_panels`, `present` the scene on them, and `say` what happened."""
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        """Show the current place again, as after a selection has changed."""
+        if not (place := self.trainer.place):
+            return
+        run, settings = place.run, place.run.settings_after(place.done)
+        preset = run.learner.presets[run.preset]
+        is_preset = settings == preset.settings and len(run.chapters) == 1
+        self.presets.select(
+            run.preset, "" if is_preset else f"{preset.title.split(':')[0]}, changed"
+        )
+        self.form.show_values(settings, run.seed)
+        self.present(place)
+        if run.drifted and not self._has_warned:
+            self._has_warned = True
+            self.refuse(DRIFTED)
+
+    def show_settings(self, is_open: bool) -> None:
+        self.drawer.setFixedWidth(theme.px(290))
+        self.drawer.setVisible(is_open)
+
+    def undo(self) -> None:
+        self.trainer.undo_stack.undo()
+
+    def redo(self) -> None:
+        self.trainer.undo_stack.redo()
+
+    def _space(self) -> None:
+        """Space runs and pauses, unless the user has tabbed to a button."""
+        focused = QApplication.focusWidget()
+        if isinstance(focused, QPushButton):
+            focused.click()
+        else:
+            self.transport.run_or_pause()
+
+    def _reseed(self, seed: int) -> None:
+        if place := self.trainer.place:
+            self.trainer.begin(place.run.preset, place.run.settings, seed)

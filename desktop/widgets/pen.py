@@ -1,0 +1,141 @@
+"""Drawing in a few words, and marking what can be hovered or clicked as it is drawn."""
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
+
+from desktop.shell.theme import TEXT, font, theme
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+TOP_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
+
+
+class Spot(NamedTuple):
+    rect: QRectF
+    tip: str | Callable[[], str]
+    click: Callable[[], object] | None
+
+
+def signed(value: float, digits: int = 2) -> str:
+    """A number with its sign, and a real minus."""
+    return f"{value:+.{digits}f}".replace("-", "−")
+
+
+def inset(rect: QRectF, by: float) -> QRectF:
+    return rect.adjusted(by, by, -by, -by)
+
+
+def cell(area: QRectF, rows: int, columns: int, row: int, column: int, gap: float = 2) -> QRectF:
+    """One cell of an even grid over `area`."""
+    width, height = (area.width() + gap) / columns, (area.height() + gap) / rows
+    return QRectF(area.x() + column * width, area.y() + row * height, width - gap, height - gap)
+
+
+@lru_cache(maxsize=4096)
+def text_width(text: str, size: float, bold: bool = False) -> float:
+    return QFontMetricsF(font(size, bold)).horizontalAdvance(text)
+
+
+class Pen:
+    """Draws on a page, in the units of its design size. `width` and `height` are at least that."""
+
+    def __init__(self, painter: QPainter, width: float, height: float) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.painter, self.width, self.height = painter, width, height
+        self.colours = theme.colours
+        self.spots: list[Spot] = []
+
+    def spot(
+        self, rect: QRectF, tip: str | Callable[[], str], click: Callable[[], object] | None = None
+    ) -> None:
+        """Give an area a tooltip and an action. The keyboard reaches every area with an action."""
+        self.spots.append(Spot(rect, tip, click))
+
+    def _use(self, fill: QColor | None, line: QColor | None, width: float, dash: bool) -> None:
+        self.painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else fill)
+        if line is None:
+            self.painter.setPen(Qt.PenStyle.NoPen)
+        else:
+            style = Qt.PenStyle.DashLine if dash else Qt.PenStyle.SolidLine
+            cap, join = Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+            self.painter.setPen(QPen(line, width, style, cap, join))
+
+    def box(
+        self,
+        rect: QRectF,
+        fill: QColor | None = None,
+        line: QColor | None = None,
+        width: float = 1,
+        radius: float = 4,
+        dash: bool = False,
+    ) -> None:
+        self._use(fill, line, width, dash)
+        self.painter.drawRoundedRect(rect, radius, radius)
+
+    def circle(
+        self,
+        centre: QPointF,
+        radius: float,
+        fill: QColor | None = None,
+        line: QColor | None = None,
+        width: float = 1,
+    ) -> None:
+        self._use(fill, line, width, False)
+        self.painter.drawEllipse(centre, radius, radius)
+
+    def line(
+        self, points: Iterable[QPointF], colour: QColor, width: float = 1, dash: bool = False
+    ) -> None:
+        self._use(None, colour, width, dash)
+        self.painter.drawPolyline(QPolygonF(list(points)))
+
+    def rule(self, left: float, right: float, y: float, colour: QColor | None = None) -> None:
+        self.line([QPointF(left, y), QPointF(right, y)], colour or self.colours.border)
+
+    def text(
+        self,
+        rect: QRectF,
+        text: str,
+        size: float = 12,
+        colour: QColor | None = None,
+        align: Qt.AlignmentFlag = CENTRE,
+        bold: bool = False,
+        family: str = TEXT,
+    ) -> None:
+        """One line, made smaller if that is what it takes to fit."""
+        if (wide := text_width(text, size, bold)) > rect.width() + 1:
+            size = max(int(size * rect.width() / wide), 6)
+        self.painter.setFont(font(size, bold, family))
+        self.painter.setPen(colour or self.colours.ink)
+        self.painter.drawText(rect, align | Qt.TextFlag.TextDontClip, text)
+
+    def heading(self, left: float, top: float, width: float, text: str) -> None:
+        """A small title within a page, 16 high."""
+        self.text(QRectF(left, top, width, 16), text, 12, self.colours.muted, LEFT, bold=True)
+
+    def paragraph(
+        self,
+        rect: QRectF,
+        text: str,
+        size: float = 12,
+        colour: QColor | None = None,
+        align: Qt.AlignmentFlag = TOP_LEFT,
+    ) -> None:
+        self.painter.setFont(font(size))
+        self.painter.setPen(colour or self.colours.muted)
+        self.painter.drawText(rect, align | Qt.TextFlag.TextWordWrap, text)
+
+    def message(self, text: str) -> None:
+        """Words in the middle of the page, for when there is no picture."""
+        self.paragraph(inset(QRectF(0, 0, self.width, self.height), 16), text, 13, align=CENTRE)
+
+    def figure(self, rect: QRectF, name: str, value: str, now: bool = False) -> None:
+        """A line of arithmetic: what it is on the left, its number on the right."""
+        c, room = self.colours, text_width(value, 13, True) + 8
+        self.text(rect.adjusted(0, 0, -room, 0), name, 13, c.ink if now else c.muted, LEFT, now)
+        self.text(rect, value, 13, c.violet if now else c.ink, RIGHT, bold=True)

@@ -1,0 +1,27 @@
+import threading
+
+import pytest
+from PySide6.QtCore import QSettings, QTimer
+
+from desktop.shell.theme import theme
+from desktop.shell.window import Window
+from desktop.shell.worker import Worker
+
+
+@pytest.fixture
+def window(qtbot, tmp_path):
+    """The real window at 1280 × 720, with fresh preferences and no animations."""
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
+    window = Window()
+    theme.animate = False
+    window.resize(1280, 720)
+    with qtbot.waitActive(window):
+        window.show()
+        window.activateWindow()
+    yield window
+    window.close()
+    Worker.stop_all(seconds=120)
+    assert not [thread for thread in threading.enumerate() if thread.name == "worker"]
+    assert not [t for t in window.findChildren(QTimer) if t.isActive() and not t.isSingleShot()]
+    window.deleteLater()
