@@ -1,6 +1,7 @@
 """Training boards, and how they become labelled rows."""
 
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 
@@ -9,13 +10,15 @@ from ai.battleship.fleets import Purpose
 from ai.battleship.growing import Table
 from ai.battleship.questions import width_for
 from ai.battleship.rules import HIDDEN, NO_SHIP, SQUARES, View, lay_out, observe
-from ai.battleship.shooting import Games
+from ai.battleship.shooting import Games, Shooter
 from ai.battleship.threads import share, slices
 from ai.lab.arrays import Array
 from ai.lab.chance import below, new_stream, restart, shuffle
+from ai.lab.errors import UserError
 from ai.lab.kernel import kernel
 
 MOST_REVEALED = 49
+MOST_VALUES = 500_000_000
 _REVEALING = Purpose.REVEALING.value
 
 
@@ -26,12 +29,8 @@ class Boards(NamedTuple):
     views: View
     used: Array
     """Bool (n, 100): the squares that become rows."""
-
-    @property
-    def labels(self) -> Array:
-        """Bool (n, 100): where the ships are."""
-        ships: Array = lay_out(self.fleets) != NO_SHIP
-        return ships
+    labels: Array
+    """(n, 100): True where the ships are, or a teacher's chances."""
 
 
 @kernel
@@ -49,7 +48,7 @@ def _reveal(seed: int, numbers: Array) -> Array:
 def revealed_at_random(fleets: Array, rules: str, seed: int, numbers: Array) -> Boards:
     """The classic boards: 0 to 49 random squares revealed, and a row for every square."""
     views = observe(fleets, _reveal(seed, numbers), rules)
-    return Boards(fleets, views, np.ones(views.squares.shape, bool))
+    return Boards(fleets, views, np.ones(views.squares.shape, bool), lay_out(fleets) != NO_SHIP)
 
 
 def met_in_play(games: Games, every: int, seed: int, first: int) -> Boards:
@@ -62,7 +61,18 @@ def met_in_play(games: Games, every: int, seed: int, first: int) -> Boards:
     game, column = np.nonzero(fired < games.shots[:, None])
     fleets, turns = games.fleets[game], games.turns[game]
     views = observe(fleets, turns * (turns <= fired[game, column, None]), games.rules)
-    return Boards(fleets, views, views.squares == HIDDEN)
+    return Boards(fleets, views, views.squares == HIDDEN, lay_out(fleets) != NO_SHIP)
+
+
+def labelled_by(teacher: Shooter, boards: Boards) -> Boards:
+    """The same boards with a teacher's chances as labels, which are less noisy than the truth."""
+
+    def label(part: slice) -> Array:
+        views = View(*(a[part] for a in boards.views))
+        luck = np.array([crc32(turns) for turns in views.turns], np.int64)
+        return teacher.scores(views, luck)
+
+    return boards._replace(labels=np.concatenate(share(label, slices(len(boards.fleets), 250))))
 
 
 @kernel
@@ -76,6 +86,11 @@ def _starts(seed: int, numbers: Array, every: int) -> Array:
 def tabulate(boards: Boards, columns: tuple[int, ...]) -> Table:
     """A row of these features for each used square, labelled ship or water."""
     ends = np.append(0, np.cumsum(boards.used.sum(axis=1)))
+    if ends[-1] * len(columns) > MOST_VALUES:
+        raise UserError(
+            f"{ends[-1]:,} rows of {len(columns)} features are too many to hold at once. "
+            "Use fewer boards or features, or more trees to share the boards between."
+        )
     values = np.empty((len(columns), ends[-1]), np.uint8)
 
     def fill(part: slice) -> None:

@@ -190,6 +190,17 @@ def table(
     return {pair: measured[cell(*pair)] for pair in pairs if cell(*pair) in measured}
 
 
+def setbacks(met: Mapping[tuple[int, int], Estimate]) -> set[tuple[int, int]]:
+    """The meetings in which a shooter does clearly worse than an earlier one did."""
+    return {
+        (shooter, placer)
+        for (shooter, placer), (earlier, same) in product(met, met)
+        if same == placer
+        and earlier < shooter
+        and met[earlier, same].high < met[shooter, placer].low
+    }
+
+
 class DuelLearner(Learner[DuelSettings, DuelState, Turn]):
     name = "duel"
     noun = "turn"

@@ -1,8 +1,10 @@
 """Opening a forest: its trees node by node, and why it gives a square the chance that it does."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ai.battleship.forest import LEAF, Forest, paths
 from ai.battleship.questions import FEATURES
@@ -11,7 +13,8 @@ from ai.battleship.shooting import ForestShooter
 from ai.lab.arrays import Array
 
 
-class Node(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Node:
     """A node of a shooter's forest. Its children and its numbers are read when asked for."""
 
     forest: Forest
@@ -47,15 +50,16 @@ class Node(NamedTuple):
 
     @property
     def ships(self) -> int:
-        return int(self.forest.total[self.number])
+        """How many of them were ships. Under a teacher's labels, how many it expected."""
+        return round(float(self.forest.total[self.number]))
 
     @property
     def chance(self) -> float:
-        return self.ships / self.rows
+        return float(self.forest.total[self.number]) / self.rows
 
     @property
     def impurity(self) -> float:
-        return float(gini(np.float64(self.chance)))
+        return float(gini(self.chance))
 
     @property
     def impurity_after(self) -> float:
@@ -68,19 +72,18 @@ class Node(NamedTuple):
         return self.impurity - self.impurity_after
 
     def __eq__(self, other: object) -> bool:
-        same = isinstance(other, Node) and other.forest.child is self.forest.child
-        return same and isinstance(other, Node) and other.number == self.number
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
+        if not isinstance(other, Node):
+            return NotImplemented
+        return other.number == self.number and other.forest.child is self.forest.child
 
     def __hash__(self) -> int:
         return self.number
 
 
-def gini(chance: "Array | np.float64") -> "Array | np.float64":
+def gini(chance: ArrayLike) -> Array:
     """Gini impurity, 2p(1 − p): the chance that two rows drawn at random have different labels."""
-    return 2 * chance * (1 - chance)
+    p = np.asarray(chance, float)
+    return np.asarray(2 * p * (1 - p))
 
 
 def root(forest: Forest, tree: int) -> Node:

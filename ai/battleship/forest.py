@@ -112,7 +112,7 @@ def pack(forest: Forest, prefix: str = "") -> Arrays:
         f"{prefix}threshold": threshold,
         f"{prefix}feature": forest.feature[forest.nodes][~leaf],
         f"{prefix}rows": forest.rows[forest.nodes][leaf],
-        f"{prefix}total": forest.total[forest.nodes][leaf],
+        f"{prefix}total": forest.total[forest.nodes][leaf].astype(np.float32),
     }
 
 
@@ -124,7 +124,7 @@ def unpack(arrays: Arrays, features: int, top_label: int, prefix: str = "") -> F
     questions = (len(threshold) - leaves[0],)
     feature = checked(arrays, f"{prefix}feature", np.uint8, questions, (0, features - 1))
     rows = checked(arrays, f"{prefix}rows", np.int32, leaves, (1, np.inf))
-    total = checked(arrays, f"{prefix}total", np.int32, leaves, (0, np.inf))
+    total = checked(arrays, f"{prefix}total", np.float32, leaves, (0, np.inf))
     if (total > rows.astype(np.int64) * top_label).any():
         raise UserError("a leaf predicts more than is possible")
     return assemble(sizes, threshold, feature, rows, total)
@@ -141,7 +141,7 @@ def assemble(sizes: Array, threshold: Array, feature: Array, rows: Array, total:
         threshold,
         np.arange(nodes, dtype=np.uint32),
         np.zeros(nodes, np.int32),
-        np.zeros(nodes, np.int32),
+        np.zeros(nodes),
         np.zeros(nodes, np.float32),
     )
     leaves = np.flatnonzero(leaf)
@@ -175,11 +175,11 @@ def _link(forest: Forest) -> bool:
                 no = np.int64(forest.child[node])
                 forest.rows[node] = forest.rows[no] + forest.rows[no + 1]
                 forest.total[node] = forest.total[no] + forest.total[no + 1]
-                if forest.rows[node] < 0 or forest.total[node] < 0:  # The sum overflowed.
+                if forest.rows[node] < 0:  # The sum overflowed.
                     return False
     return True
 
 
 NO_TREES = assemble(
-    *(np.empty(0, kind) for kind in (np.int64, np.uint8, np.uint8, np.int32, np.int32))
+    *(np.empty(0, kind) for kind in (np.int64, np.uint8, np.uint8, np.int32, np.float32))
 )

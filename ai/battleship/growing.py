@@ -15,7 +15,7 @@ class Table(NamedTuple):
     values: Array
     """Uint8, (columns × rows): scikit-learn reads one feature of many rows at a time."""
     labels: Array
-    """True for a ship and False for water, or a number of shots."""
+    """True for a ship and False for water, which makes a classifier. Numbers make a regressor."""
     columns: tuple[int, ...]
     """The feature that each column holds."""
 
@@ -79,7 +79,7 @@ def flatten(model: Any, columns: tuple[int, ...]) -> Forest:
         threshold.astype(np.uint8),
         np.array(columns, np.uint8)[tree.feature[questions]],
         np.rint(rows).astype(np.int32),
-        np.rint(means * rows).astype(np.int32),
+        (means * rows).astype(np.float32),
     )
 
 

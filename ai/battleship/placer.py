@@ -15,6 +15,7 @@ from ai.battleship import forest as forests
 from ai.battleship import players
 from ai.battleship.fleets import Purpose, checked_fleets
 from ai.battleship.forest import NO_TREES, Forest, join
+from ai.battleship.game import Target
 from ai.battleship.growing import Shape, Table, grow
 from ai.battleship.placing import MAX_CANDIDATES, RANDOM, ForestPlacer, occupied
 from ai.battleship.rules import RULES, SHIP_SQUARES, SHIPS, SQUARES
@@ -131,10 +132,9 @@ def ranking(state: PlacerState, rules: str, draw: int = 0) -> Ranking:
     return Ranking(predicted[0, order], play(state.opponent, candidates[0, order], rules))
 
 
-def games_of(state: PlacerState, settings: PlacerSettings, seed: int) -> Games:
-    """The latest round's games, played again."""
-    first = len(state.shots) - FLEETS_A_ROUND
-    return play(state.opponent, state.fleets[first:], settings.rules, seed, first)
+def game_of(state: PlacerState, rules: str, seed: int, fleet: int) -> Target:
+    """The game that labelled one of the fleets, played again."""
+    return play(state.opponent, state.fleets[fleet][None], rules, seed, fleet).target(0)
 
 
 def cut_down(shooter: Shooter, trees: int) -> Shooter:

@@ -38,6 +38,13 @@ class ShooterSettings(Settings):
         "With own play, how many times a new forest is grown from the games of the last.",
         within=(1, 10),
     )
+    labels: str = setting(
+        "truth",
+        "Labels",
+        "With own play, label a square ship or water, or with the chance that posterior gives it.",
+        choices=("truth", "posterior"),
+        live=True,
+    )
     placer: str = setting(
         "random", "Placer", "Who hides the training fleets: random, apart, learned or a saved file."
     )
@@ -106,7 +113,18 @@ PRESETS = {
     ),
     "strong": Preset(
         "Strong: better features",
-        "Own play, deeper trees, and features for runs and for the ships that fit.",
-        replace(_OWN_PLAY, boards=16_000, rows=300_000, depth=14, leaf=50, runs=True, fits=True),
+        "Own play, with features for runs, for the ships that fit, and for what explains the hits.",
+        replace(
+            _OWN_PLAY,
+            trees=20,
+            boards=8000,
+            rows=150_000,
+            depth=14,
+            leaf=100,
+            tries=12,
+            runs=True,
+            fits=True,
+            shares=True,
+        ),
     ),
 }

@@ -16,7 +16,7 @@ import numpy as np
 
 from ai.battleship import forest as forests
 from ai.battleship import players
-from ai.battleship.boards import Boards, met_in_play, revealed_at_random, tabulate
+from ai.battleship.boards import Boards, labelled_by, met_in_play, revealed_at_random, tabulate
 from ai.battleship.features import FEATURES
 from ai.battleship.fleets import Purpose
 from ai.battleship.forest import LEAF, NO_TREES, Forest, join
@@ -111,12 +111,13 @@ def training_boards(
     hidden = state.placer.fleets(seed, Purpose.TRAINING, numbers)
     if not pool.stage:
         return revealed_at_random(hidden, settings.rules, seed, numbers)
-    teacher = ForestShooter("the last forest", _teacher(state, settings, pool), settings.rules)
-    games = play(teacher, hidden, settings.rules)
-    return met_in_play(games, position_gap(settings.rows, pool.boards), seed, int(numbers[0]))
+    player = ForestShooter("the last forest", _player(state, settings, pool), settings.rules)
+    games = play(player, hidden, settings.rules)
+    boards = met_in_play(games, position_gap(settings.rows, pool.boards), seed, int(numbers[0]))
+    return boards if settings.labels == "truth" else labelled_by(YARDSTICKS["posterior"], boards)
 
 
-def _teacher(state: ShooterState, settings: ShooterSettings, pool: Pool) -> Forest:
+def _player(state: ShooterState, settings: ShooterSettings, pool: Pool) -> Forest:
     """The forest whose games a pool comes from."""
     start = pool.stage * settings.trees
     return state.grown.part(max(0, start - settings.trees), start)
@@ -127,9 +128,9 @@ _latest_table: dict[object, Table] = {}
 
 def training_table(state: ShooterState, settings: ShooterSettings, seed: int, pool: Pool) -> Table:
     """A pool's rows. The latest are kept, so that a tree grown alone does not make them again."""
-    teacher = _teacher(state, settings, pool)
+    player = _player(state, settings, pool)
     sample = state.placer.fleets(seed, Purpose.TRAINING, np.arange(8))
-    key = (settings, seed, pool, crc32(teacher.value[teacher.nodes].tobytes()), sample.tobytes())
+    key = (settings, seed, pool, crc32(player.value[player.nodes].tobytes()), sample.tobytes())
     if (table := _latest_table.get(key)) is None:
         _latest_table.clear()
         table = tabulate(training_boards(state, settings, seed, pool), settings.columns)

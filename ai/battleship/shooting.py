@@ -4,7 +4,7 @@ A shooter scores the squares of a view, and fires at the first hidden square wit
 It is handed views and never a fleet, so it cannot cheat.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Protocol, Self
@@ -34,7 +34,7 @@ BATCH = 128
 """How many games one thread plays side by side."""
 
 
-class Shooter(Protocol):
+class Shooter(Hashable, Protocol):
     @property
     def name(self) -> str: ...
 

@@ -14,6 +14,7 @@ from ai.battleship.rules import HIDDEN, HIT, WATER, painted
 from ai.battleship.shooter import pool_of, training_boards, training_table
 from ai.battleship.shooting import aim
 from ai.lab.errors import UserError
+from tests.battleship.conftest import trained
 from tests.battleship.test_rules import stacked
 from tests.reference import battleship as reference
 
@@ -96,6 +97,16 @@ def test_predictions_and_importance_equal_scikit_learns(name, request):
     assert importance == pytest.approx(model.feature_importances_, abs=1e-6)
 
 
+def test_a_forest_taught_by_posterior_equals_scikit_learns():
+    run = trained("strong", labels="posterior", boards=20, leaf=5)
+    model, table = scikit_forest(run)
+    rows = table.values.T.copy()
+    assert np.mean((table.labels > 0) & (table.labels < 1)) > 0.5
+    assert forest.predict(run.state.shooter.forest, rows) == pytest.approx(
+        model.predict(rows), abs=1e-6
+    )
+
+
 def test_a_regression_tree_equals_scikit_learns():
     rows = occupied(study.fresh_fleets(600))
     table = Table(rows[:300].T.copy(), 40.0 + rows[:300, :30].sum(axis=1), tuple(range(100)))
@@ -162,7 +173,7 @@ def test_only_nodes_that_make_a_tree_are_loaded(asks):
         "threshold": np.where(asks, 0, forest.LEAF).astype(np.uint8),
         "feature": np.zeros(sum(asks), np.uint8),
         "rows": np.ones(leaves, np.int32),
-        "total": np.ones(leaves, np.int32),
+        "total": np.ones(leaves, np.float32),
     }
     open_places = 1 + np.cumsum(np.where(asks, 1, -1))
     if open_places[-1] == 0 and open_places[:-1].all():

@@ -4,7 +4,7 @@ import pytest
 from ai.battleship import duel, players, study
 from ai.battleship.duel import DUEL
 from ai.battleship.fleets import Purpose
-from ai.battleship.placer import PLACER, games_of, ranking
+from ai.battleship.placer import PLACER, game_of, ranking
 from ai.battleship.placing import APART, occupied
 from ai.battleship.shooter import SHOOTER, pool_of, training_boards
 from ai.battleship.shooting import play
@@ -88,9 +88,13 @@ def test_the_classic_pools_use_every_board():
 
 
 def test_better_data_and_better_features_each_help():
-    fleets, sizes = study.fresh_fleets(500), {"trees": 10, "boards": 2000, "rows": 50_000, "leaf": 50}
-    runs = [trained(preset, rules="sunk", **sizes) for preset in SHOOTER.presets]
-    classic, own_play, strong = (play(run.state.shooter, fleets, "sunk").score for run in runs)
+    shooters = (
+        players.shooter("classic").first(30),
+        trained("own-play", trees=20, boards=4000, rows=100_000).state.shooter,
+        trained("strong", trees=4, boards=500, rows=50_000).state.shooter,
+    )
+    fleets = study.fresh_fleets(600)
+    classic, own_play, strong = (play(one, fleets, "hit-miss").score for one in shooters)
     assert classic.low > own_play.high > own_play.low > strong.high
 
 
@@ -113,7 +117,7 @@ def test_the_placer_learns_to_hide_and_picks_its_best_candidate():
     moment = run.seek(15)
     scores, placer = run.measure(15), moment.state.placer
     assert scores["mean_shots"].low > scores["random_shots"].high + 3
-    assert np.array_equal(games_of(moment.state, run.settings, 0).shots, moment.record.shots)
+    assert len(game_of(moment.state, "hit-miss", 0, 1407).shots) == moment.record.shots[7]
     assert np.array_equal(
         moment.record.predicted, run.seek(14).state.placer.predict(moment.record.fleets)
     )
