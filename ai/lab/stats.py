@@ -26,12 +26,12 @@ def exact(value: float, count: int = 1) -> Estimate:
     return Estimate(float(value), float(value), float(value), count)
 
 
-def proportion(successes: int, trials: int) -> Estimate:
+def proportion(successes: float, trials: float) -> Estimate:
     """A rate with Wilson's interval, written out because importing `scipy.stats` takes 0.5 s."""
     rate, spread = successes / trials, Z_95**2 / trials
     centre = (rate + spread / 2) / (1 + spread)
     margin = (spread * rate * (1 - rate) + spread**2 / 4) ** 0.5 / (1 + spread)
-    return Estimate(rate, max(0.0, centre - margin), min(1.0, centre + margin), trials)
+    return Estimate(rate, max(0.0, centre - margin), min(1.0, centre + margin), round(trials))
 
 
 def mean(samples: ArrayLike) -> Estimate:

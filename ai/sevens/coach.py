@@ -28,9 +28,20 @@ class Verdict(NamedTuple):
     number: int
     """The move's place in the game, from 0."""
     card: int
-    chance: float
-    best: int
-    best_chance: float
+    values: dict[int, float]
+    """The win chance after each legal card, best first."""
+
+    @property
+    def chance(self) -> float:
+        return self.values[self.card]
+
+    @property
+    def best(self) -> int:
+        return next(iter(self.values))
+
+    @property
+    def best_chance(self) -> float:
+        return self.values[self.best]
 
     @property
     def cost(self) -> float:
@@ -38,10 +49,8 @@ class Verdict(NamedTuple):
 
 
 def review(history: History, seat: int, judge: Network) -> list[Verdict]:
-    verdicts = []
-    for number, move in enumerate(history.moves):
-        if move.seat == seat:
-            values = card_values(judge, move.view)
-            best = next(iter(values))
-            verdicts.append(Verdict(number, move.card, values[move.card], best, values[best]))
-    return verdicts
+    return [
+        Verdict(number, move.card, card_values(judge, move.view))
+        for number, move in enumerate(history.moves)
+        if move.seat == seat
+    ]

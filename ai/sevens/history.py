@@ -13,12 +13,12 @@ from ai.sevens.rules import DRAW, UNDECIDED, Game, deal, move, shuffle_deck
 from ai.sevens.view import Memories, View, after, options, remember, view_of
 
 SEATS = ("South", "West", "East")
-_SYMBOLS = dict(zip(SUITS, "♥♦♣♠", strict=True))
+SYMBOLS = dict(zip(SUITS, "♥♦♣♠", strict=True))
 
 
 def spell(card: int) -> str:
     """A card as it is written on screen: 10♥."""
-    return RANKS[card % 13] + _SYMBOLS[SUITS[card // 13]]
+    return RANKS[card % 13] + SYMBOLS[SUITS[card // 13]]
 
 
 class Move(NamedTuple):
@@ -38,6 +38,10 @@ class Move(NamedTuple):
     @property
     def position(self) -> View:
         return after(self.view, self.card)
+
+    def is_seen_by(self, seat: int) -> bool:
+        """A gift's card is known only to the giver and the receiver."""
+        return not self.is_gift or seat in (self.game.mover, self.game.turn)
 
 
 @dataclass(frozen=True)
@@ -85,8 +89,18 @@ class History:
     def until(self, moves: int) -> Self:
         return self.of(self.deck, [made.card for made in self.moves[:moves]])
 
-    def as_log(self) -> dict[str, object]:
-        return log_entry(self.deck, [made.card for made in self.moves], self.game.winner)
+    def move_or_opening(self, number: int) -> Move:
+        """A move, from 0. A hand can go out as dealt, and then the opening stands in."""
+        return self.moves[number] if self.moves else Move(self.game, self.view, SEVEN)
+
+    def choice_near(self, number: int) -> View:
+        """The view at the move nearest to this one that had three plays to choose from."""
+
+        def distance(other: int) -> tuple[bool, bool, int]:
+            made = self.move_or_opening(other)
+            return made.is_gift, options(made.view).bit_count() < 3, abs(other - number)
+
+        return self.move_or_opening(min(range(len(self.moves) or 1), key=distance)).view
 
     def _objection(self, view: View, card: int) -> str:
         if self.is_over:

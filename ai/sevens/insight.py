@@ -1,18 +1,13 @@
 """Looking inside a network: what it makes of a position, and why."""
 
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from ai.lab.arrays import Array
-from ai.lab.run import Run
-from ai.sevens.cards import cards_in
-from ai.sevens.inputs import encode
-from ai.sevens.learner import SevensState
+from ai.sevens.cards import SEVEN, cards_in
+from ai.sevens.inputs import CARDS, STACK_ENDS, encode
 from ai.sevens.network import Activity, Network, forward, sigmoid
-from ai.sevens.record import GameRecord
-from ai.sevens.settings import SevensSettings
 from ai.sevens.view import View, after, options
 
 
@@ -61,10 +56,6 @@ def card_values(network: Network, view: View) -> dict[int, float]:
     return {card: readings[card].chance for card in ranked}
 
 
-def chances(network: Network, positions: Iterable[View]) -> Array:
-    return np.array([read(network, position).chance for position in positions])
-
-
 def pulls(network: Network, reading: Reading) -> Array:
     """What each input, the bias last, adds to the sum in this position when it is on.
 
@@ -81,6 +72,14 @@ def unit_shares(network: Network, reading: Reading) -> Array:
     return np.asarray(network.output[:-1] * reading.units)
 
 
+def main_unit(network: Network, reading: Reading, input_: int) -> int:
+    """The unit through which an input has the most effect in this position."""
+    if not network.hidden:
+        return 0
+    effects = network.weights[input_] * network.output[:-1] * (reading.units > 0)
+    return int(np.abs(effects).argmax())
+
+
 def with_edits(network: Network, plain: Network, edited: Network) -> Network:
     """`network`, with every weight that was edited set to its new value."""
     return Network(
@@ -90,15 +89,11 @@ def with_edits(network: Network, plain: Network, edited: Network) -> Network:
     )
 
 
-def weight_history(
-    run: Run[SevensSettings, SevensState, GameRecord], weight: Weight, points: int = 60
-) -> Iterator[tuple[Array, Array]]:
-    """(games, values) over the run: from its checkpoints at once, then with the gaps replayed."""
-    values = {state.round: weight.of(state.network) for state in run.checkpoints.all()}
-    last = max(values)
-    gap = max(last // points, 1)
-    for round_ in range(0, last + 1, gap):
-        if round_ == 0 or min(abs(round_ - known) for known in values) > gap // 2:
-            values[round_] = weight.of(run.state_at(round_).network)
-            games, weights = np.array(sorted(values.items())).T
-            yield games, weights
+def input_of(kind: int, position: View, reading: Reading, card: int) -> int:
+    """The input through which the network sees a card in this position."""
+    suit, rank = divmod(card, 13)
+    if kind != CARDS:
+        return int(reading.inputs[2 * suit + (rank > SEVEN)])
+    if position.table >> card & 1:
+        return STACK_ENDS + 14 * suit + rank + (rank > SEVEN)
+    return card

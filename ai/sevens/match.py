@@ -131,6 +131,19 @@ class Result:
         counts, guesses, rewards = self.bins.T
         return float(np.abs(guesses - rewards).sum() / max(counts.sum(), 1))
 
+    @property
+    def calibration(self) -> dict[float, Estimate]:
+        """For each bin's mean guess, the mean reward that followed.
+
+        Guesses from one game share its result, so an interval counts a game's worth of them as one.
+        """
+        per_game = max(self.bins[:, 0].sum() / self.games, 1)
+        return {
+            guesses / count: proportion(rewards / per_game, count / per_game)
+            for count, guesses, rewards in self.bins.tolist()
+            if count >= per_game
+        }
+
     @classmethod
     def of(cls, player: Player, rival: Player, games: int, seed: int, purpose: int) -> Self:
         sheet = Sheet.blank(player, rival)

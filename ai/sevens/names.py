@@ -4,6 +4,9 @@ from functools import cache
 
 from ai.sevens import inputs
 from ai.sevens.cards import NAMES, SEVEN
+from ai.sevens.history import SYMBOLS
+from ai.sevens.insight import Weight
+from ai.sevens.network import Network
 
 
 def pattern(code: int) -> str:
@@ -51,3 +54,17 @@ def input_names(kind: int) -> list[str]:
     if kind == inputs.HISTORY:
         names += ["gift to the next seat", *_rival("next seat"), *_rival("previous seat")]
     return names
+
+
+def input_name(kind: int, input_: int) -> str:
+    """An input as it is written on screen."""
+    name = input_names(kind)[input_]
+    return name[:-1] + SYMBOLS[name[-1]] if kind == inputs.CARDS else name
+
+
+def weight_name(network: Network, weight: Weight) -> str:
+    if weight.input is None:
+        return f"unit {weight.unit + 1} → output"
+    return input_name(network.kind, weight.input) + f" → unit {weight.unit + 1}" * bool(
+        network.hidden
+    )

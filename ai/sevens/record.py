@@ -8,10 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.lab.arrays import Array
+from ai.lab.kernel import kernel
 from ai.sevens.diary import Diary
 from ai.sevens.history import History
-from ai.sevens.network import Network
+from ai.sevens.network import Activity, Network, rate, sigmoid
+from ai.sevens.rules import deal, move, reward
 from ai.sevens.selfplay import Recipe, Seats, alpha_at, self_play
+from ai.sevens.td import TRACES
+from ai.sevens.view import Memories, after, forget, remember, view_of
 
 
 class Kind(Enum):
@@ -42,6 +46,19 @@ class Update(NamedTuple):
     y: float
     rate: float
     change: float
+
+
+@kernel
+def _chances(
+    network: Network, deck: Array, cards: Array, memories: Memories, activity: Activity
+) -> Array:
+    game, chances = deal(deck), np.empty(len(cards))
+    forget(memories)
+    for number, card in enumerate(cards):
+        chances[number] = sigmoid(rate(network, after(view_of(game, memories), card), activity))
+        remember(memories, game, card)
+        game = move(game, card)
+    return chances
 
 
 @dataclass(frozen=True)
@@ -90,10 +107,15 @@ class GameRecord:
         return History.of(self.deck, self.moves["card"])
 
     @cached_property
+    def rewards(self) -> list[float]:
+        """The result as each seat's target."""
+        return [reward(self.history.game.winner, seat) for seat in range(3)]
+
+    @cached_property
     def trails(self) -> list[list[int]]:
         """For each seat, the numbers (from 0) of its own moves."""
         moves = self.history.moves
-        return [[n for n, move in enumerate(moves) if move.seat == seat] for seat in range(3)]
+        return [[n for n, made in enumerate(moves) if made.seat == seat] for seat in range(3)]
 
     @cached_property
     def events(self) -> list[Event]:
@@ -113,6 +135,44 @@ class GameRecord:
     def update(self, number: int) -> Update:
         """The update with this number, from 1."""
         return Update(*self.updates[number - 1].item())
+
+    def update_after(self, event: Event) -> Update | None:
+        """The first update that a move or the result causes, if it causes any."""
+        following = self.events[self.events.index(event) + 1 :][:1]
+        causes = following and following[0].kind is Kind.UPDATE
+        return self.update(event.updates + 1) if causes else None
+
+    def burst(self, number: int) -> range:
+        """The numbers of the updates that go back through one seat's trail together with this."""
+        if self.recipe.rule == TRACES:
+            return range(number, number + 1)
+        seats, indices = self.updates["seat"], self.updates["index"]
+        first = number - 1
+        while first and seats[first - 1] == seats[first] and indices[first - 1] > indices[first]:
+            first -= 1
+        return range(first + 1, first + indices[first] + 2)
+
+    def age(self, event: Event) -> int:
+        """k: how many updates of its burst came before this event's."""
+        return self.burst(event.updates).index(event.updates) if event.kind is Kind.UPDATE else 0
+
+    def cursor_of(self, number: int) -> int:
+        """Where an update stands in `events`."""
+        return next(cursor for cursor, event in enumerate(self.events) if event.updates == number)
+
+    @cached_property
+    def move_cursors(self) -> list[int]:
+        """Where the deal, each move, the result and the summary stand in `events`."""
+        return [n for n, event in enumerate(self.events) if event.kind is not Kind.UPDATE]
+
+    @cached_property
+    def chances(self) -> tuple[Array, Array]:
+        """The win chance after each move, by the weights from before the game and from after it."""
+        cards = np.ascontiguousarray(self.moves["card"])
+        room = (Memories.blank(), Activity.blank(self.before.hidden))
+        return _chances(self.before, self.deck, cards, *room), _chances(
+            self.after, self.deck, cards, *room
+        )
 
     def network_at(self, updates: int) -> Network:
         """The weights after this many of the game's updates."""

@@ -109,7 +109,10 @@ class Theme:
             app.setStyle("Fusion")
             for path in sorted((FOLDER / "fonts").glob("*.?tf")):
                 QFontDatabase.addApplicationFont(str(path))
-        palette = QPalette(c.ink, c.panel, c.well, c.faint, c.border, c.ink, c.ink, c.panel, c.page)
+        palette = QPalette(c.panel, c.page)
+        palette.setColor(QPalette.ColorRole.Base, c.panel)
+        for role in (QPalette.ColorRole.Text, QPalette.ColorRole.WindowText):
+            palette.setColor(role, c.ink)
         palette.setColor(QPalette.ColorRole.Highlight, c.blue)
         palette.setColor(QPalette.ColorRole.HighlightedText, c.panel)
         palette.setColor(QPalette.ColorRole.PlaceholderText, c.muted)

@@ -16,7 +16,7 @@ from desktop.shell.tab import MODES, Tab
 from desktop.shell.theme import theme
 from desktop.shell.train import TrainView
 from desktop.shell.worker import Worker
-from desktop.widgets.controls import column
+from desktop.widgets.controls import column, frame
 
 DESIGN_WIDTH, DESIGN_HEIGHT = 1280, 720
 
@@ -33,8 +33,7 @@ class Window(QMainWindow):
         for tab in self.tabs.values():
             self._stack.addWidget(tab)
             tab.turned.connect(self._show_header)
-        self.setCentralWidget(QWidget())
-        self.centralWidget().setLayout(column(self.header, (self._stack, 1), gap=0))
+        self.setCentralWidget(frame("", column(self.header, (self._stack, 1), gap=0)))
         self._reader, self._writer = Worker(self), Worker(self)
         for worker in (self._reader, self._writer):
             worker.refused.connect(self.complain)

@@ -101,7 +101,7 @@ class Plot(Page[Scene]):
         if chart.now is not None:
             self._curve([chart.now] * 2, [low, high], faded(c.violet, 0.7), 1.5)
         if chart.dot:
-            self._symbols(*np.array([chart.dot]).T, "o", 11, c.violet, faded(c.violet, 0.25))
+            self._symbols(chart.dot[:1], chart.dot[1:], "o", 11, c.violet, faded(c.violet, 0.25))
         for kind, items in self._items.items():
             for spare in items[self._used[kind] :]:
                 spare.hide()

@@ -1,0 +1,198 @@
+"""The Play view of Sevens."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QTimer
+
+from ai.sevens import coach, players
+from ai.sevens.coach import Verdict
+from ai.sevens.history import SEATS, History, spell
+from ai.sevens.rules import STUCK_LIMIT
+from desktop.sevens.moves import Moves
+from desktop.sevens.review import Review, ReviewPanels
+from desktop.sevens.seating import Seating
+from desktop.sevens.sitting import YOU, Seated, Sitting, announce, sit
+from desktop.shell.play import TRAINED, PlayView, Trained
+from desktop.shell.theme import theme
+from desktop.widgets.controls import Choice, button, toggle
+from desktop.widgets.panel import Panel, Panels
+
+PAUSE_MS = 650
+"""How long a machine waits before it moves, so that the table can be followed."""
+
+
+class SevensPlay(PlayView):
+    rules = f"""### Sevens
+
+Be the first of three to get rid of your cards. Aces are low.
+
+- Whoever holds 7♥ starts with it.
+- A card **fits** if it is a seven, or next in suit to an end of a stack. If you can play, you must
+  play one card.
+- If you cannot, you are **stuck**: each of the others gives you a card of their choice, and the
+  turn passes on.
+- You win when your hand is empty, also by giving your last card away. You **go out**, and win, when
+  at the start of your turn your whole hand could be laid down in one run.
+- {STUCK_LIMIT} stuck turns in a row make a draw.
+
+Holding a card back blocks everyone who waits behind it.
+"""
+
+    def __init__(self, trained: Trained) -> None:
+        super().__init__(trained)
+        self.sitting: Sitting | None = None
+        self._seed = 0
+        self._seated: list[Seated] = []
+        self._winners: dict[int, int] = {}
+        """By the deal's seed, so that a game counts once however often it is taken back."""
+        self._review: Review | None = None
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._reply)
+        options = {name: name for name in players.PLAYERS} | {TRAINED: "just trained"}
+        self.choices = [Choice(f"The player in {seat}", {}, f"{seat}: ") for seat in SEATS[1:]]
+        for choice, default in zip(self.choices, ("champion", "classic"), strict=True):
+            choice.offer(options, players.PLAYERS)
+            choice.select(default)
+            choice.chosen.connect(self._reseat)
+        self.values = toggle(
+            "Card values",
+            lambda _: self.refresh(),
+            "A network's value of each of your legal cards (V)",
+        )
+        self.bind(self.values.click, "V")
+        self.build_bar(*self.choices, self.values)
+        self.review = toggle("Review", self._open_review, "Go through your moves with the champion")
+        self.rematch = button("Same deal again", lambda: self._go(lambda: self._history.until(0)))
+        for extra in (self.review, self.rematch):
+            self.top.addWidget(extra)
+            extra.hide()
+        self.table = Seating(self._choose)
+        self._panels = Panels([(Panel(self.table), 72), (Panel(Moves()), 28)])
+        self.review_panels = ReviewPanels(self._play_on)
+
+    @property
+    def _history(self) -> History:
+        assert self.sitting
+        return self.sitting.history
+
+    def new_game(self) -> None:
+        self._seed = seed = secrets.randbits(31)
+        self._go(lambda: coach.new_deal(seed), reseat=True)
+
+    def undo(self) -> None:
+        moves = self._history.moves if self.sitting else ()
+        if yours := [number for number, move in enumerate(moves) if move.seat == YOU]:
+            self._go(partial(self._history.until, yours[-1]))
+        else:
+            self.refuse("You have made no move to take back.")
+
+    def hint(self) -> None:
+        if not (self.sitting and self.sitting.legal):
+            self.refuse("A hint needs it to be your move.")
+        else:
+            self._go(hint=True)
+
+    def refresh(self) -> None:
+        if self.sitting:
+            self._go()
+
+    def _reseat(self) -> None:
+        if self.sitting:
+            self._go(reseat=True)
+
+    def _choose(self, card: int) -> None:
+        history = self._history
+        if history.is_over or history.game.mover == YOU:
+            self._go(lambda: history.then(card))
+        else:
+            self.refuse(f"Wait a moment: it is {SEATS[history.game.mover]}'s move.")
+
+    def _reply(self) -> None:
+        history, seed = self._history, self._seed
+        player = self._seated[history.game.mover - 1][1]
+        self._go(lambda: history.then(coach.reply(player, history, seed)))
+
+    def _finder(self, choice: Choice) -> Callable[[], Seated]:
+        name = choice.value
+        if name == TRAINED and (found := self._trained("sevens")):
+            run, done = found
+            return lambda: (
+                f"yours after {done:,} games",
+                players.from_network(run.state_at(done).network),
+            )
+        name = "classic" if name == TRAINED else name
+        choice.select(name)
+        return lambda: (name, players.load(name))
+
+    def _go(
+        self, make: Callable[[], History] | None = None, reseat: bool = False, hint: bool = False
+    ) -> None:
+        """Work out, on the worker, how to show the game that `make` gives: by default this one."""
+        self._timer.stop()
+        finders = (
+            [self._finder(choice) for choice in self.choices] if reseat or not self._seated else []
+        )
+        seated, valued, thinking = self._seated, self.values.isChecked(), self.thinking.isChecked()
+
+        def work() -> tuple[list[Seated], Sitting]:
+            now = [find() for find in finders] or seated
+            return now, sit(make() if make else self._history, now, valued, thinking, hint)
+
+        self.worker.ask(work, lambda found: self._show(*found))
+
+    def _show(self, seated: list[Seated], sitting: Sitting) -> None:
+        self._seated, self.sitting, history = seated, sitting, sitting.history
+        self.review.setChecked(False)
+        self.review.setVisible(history.is_over and any(move.seat == YOU for move in history.moves))
+        self.rematch.setVisible(history.is_over)
+        self.show_panels(self._panels)
+        self._panels.present(sitting)
+        self.say(announce(sitting))
+        if history.is_over:
+            self._winners[self._seed] = history.game.winner
+        elif history.game.mover != YOU:
+            self._timer.start(PAUSE_MS * theme.animate)
+        won = list(self._winners.values())
+        self.score.setText(
+            " · ".join(f"{name} {won.count(s)}" for s, name in enumerate(("You", *SEATS[1:])))
+        )
+        if self.isVisible():
+            self.table.setFocus()
+
+    def _open_review(self, is_open: bool) -> None:
+        if not is_open:
+            self.show_panels(self._panels)
+            self.say(announce(self.sitting) if self.sitting else "")
+            return
+        history = self._history
+
+        def opened(verdicts: list[Verdict]) -> None:
+            self._look_at(verdicts, max(verdicts, key=lambda verdict: verdict.cost))
+
+        self.worker.ask(
+            lambda: coach.review(history, YOU, players.load("champion").network), opened
+        )
+
+    def _look_at(self, verdicts: list[Verdict], verdict: Verdict) -> None:
+        assert self.sitting
+        self._review = Review(verdicts, verdict, partial(self._look_at, verdicts))
+        then = Sitting(self._history.until(verdict.number), self.sitting.names, judge="champion")
+        then = replace(then, legal=tuple(verdict.values), values=verdict.values, hint=verdict.card)
+        self.show_panels(self.review_panels)
+        self.review_panels.show_move(then, self._review)
+        agrees = (
+            f"would choose {spell(verdict.best)}, for {verdict.best_chance:.1%}"
+            if verdict.cost
+            else "agrees"
+        )
+        self.say(
+            f"At move {verdict.number + 1} you chose {spell(verdict.card)}, which left a "
+            f"{verdict.chance:.1%} chance. The champion {agrees}."
+        )
+
+    def _play_on(self) -> None:
+        if self._review:
+            self._go(partial(self._history.until, self._review.chosen.number))

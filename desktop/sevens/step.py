@@ -1,0 +1,190 @@
+"""The arithmetic of this step, and how its credit passes back through the game."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from ai.sevens.history import SEATS, spell
+from ai.sevens.record import Kind, Update
+from desktop.sevens.scene import Scene
+from desktop.shell.theme import mix, theme
+from desktop.widgets.canvas import Canvas
+from desktop.widgets.heat import reach_of
+from desktop.widgets.pen import LEFT, Pen, cell, signed
+
+EQUATIONS = {
+    "classic": "Δw = α · λᵏ · (target − y) · y(1 − y)",
+    "traces": "Δw = α · (target − y) · e",
+    "returns": "Δw = α · (target − y)",
+}
+MOST_BARS = 30
+Figures = list[tuple[str, str]]
+
+
+def small(value: float) -> str:
+    """A signed number that may be tiny, with its first digits showing."""
+    if value and abs(value) < 1e-6:
+        return f"{value:+.1e}".replace("-", "−")
+    return signed(value, 7 if abs(value) < 1e-4 else 6)
+
+
+class ThisStep(Canvas[Scene]):
+    title = "This step"
+    about = (
+        "**Temporal-difference learning** corrects an earlier guess *y* toward a later one, the "
+        "*target*, which knows a little more. Only when the game ends is the target the truth.\n\n"
+        "**α** sets the size of a correction. **λ** sets how far back it reaches: a position *k* "
+        "moves older gets λᵏ of the credit. **ε** is how often a random card is tried.\n\nThese "
+        "are the trainer's own numbers. Click a bar to go to that update."
+    )
+    design = (320, 295)
+
+    def __init__(self, go: Callable[[int], None]) -> None:
+        super().__init__()
+        self._go = go
+
+    def refresh(self, scene: Scene) -> None:
+        record, event = scene.record, scene.event
+        if scene.update:
+            burst = record.burst(event.updates)
+            self.caption(f"update {burst.index(event.updates) + 1} of {len(burst)}")
+        else:
+            notes = {
+                Kind.DEAL: "the deal",
+                Kind.MOVE: f"move {event.moves}",
+                Kind.RESULT: "the result",
+            }
+            self.caption(notes.get(event.kind, "the whole game"))
+
+    def draw(self, pen: Pen, scene: Scene) -> None:
+        update = scene.update or scene.record.update_after(scene.event)
+        kind = scene.event.kind
+        if kind is Kind.SUMMARY:
+            heading, figures = f"Game {scene.place.round:,} is over", self._summary(scene)
+        elif kind is Kind.RESULT:
+            heading = "The result is the target"
+            figures = [
+                (f"target for {name}", f"{scene.record.rewards[s]:.4f}")
+                for s, name in enumerate(SEATS)
+            ]
+        elif update:
+            heading, figures = EQUATIONS[scene.settings.rule], self._arithmetic(scene, update)
+        else:
+            heading, figures = "win chance = sigmoid(sum)", self._valuation(scene)
+        pen.text(QRectF(0, 0, pen.width, 26), heading, 15, align=LEFT, bold=True)
+        for index, (name, value) in enumerate(figures):
+            line = QRectF(0, 29 + 23 * index, pen.width, 23)
+            pen.figure(line, name, value, now=name.startswith(("Δw", "win chance")))
+            pen.rule(0, pen.width, line.bottom(), pen.colours.well)
+        below = QRectF(0, 29 + 23 * 6 + 6, pen.width, pen.height - 29 - 23 * 6 - 6)
+        if kind is Kind.SUMMARY:
+            self._draw_ripple(pen, scene, below.adjusted(0, -46, 0, 0))
+        else:
+            self._draw_credit(pen, scene, below)
+
+    def _valuation(self, scene: Scene) -> Figures:
+        return [
+            ("legal cards", f"{len(scene.values)}"),
+            ("card chosen", spell(scene.move.card)),
+            ("inputs then on", f"{len(scene.reading.inputs) - 1}"),
+            ("sum", signed(scene.reading.total, 4)),
+            ("win chance", f"{scene.reading.chance:.4f}"),
+        ]
+
+    def _arithmetic(self, scene: Scene, update: Update) -> Figures:
+        settings, age = scene.settings, scene.record.age(scene.event)
+        target = "the result" if scene.event.is_final else "the newest guess"
+        if settings.rule == "returns" and age:
+            target = f"the λ-return, with λ = {settings.lambda_:g}"
+        figures = [
+            (f"target: {target}", f"{update.target:.4f}"),
+            ("y: the guess being corrected", f"{update.y:.4f}"),
+        ]
+        slope, each = f"{update.y * (1 - update.y):.4f}", "for each active input"
+        if settings.rule == "classic":
+            rate = f"α · λᵏ, with λ = {settings.lambda_:g} and k = {age}"
+            figures += [(rate, f"{update.rate:.3g}"), ("y(1 − y)", slope)]
+        elif settings.rule == "traces":
+            figures += [
+                ("α", f"{update.rate:.3g}"),
+                (f"e ← {settings.lambda_:g} e + y(1 − y), where on", slope),
+            ]
+            each = "for each unit of trace e"
+        else:
+            figures += [
+                ("target − y", signed(update.target - update.y, 4)),
+                ("α, as it now stands", f"{update.rate:.3g}"),
+            ]
+        if scene.network.hidden and settings.rule != "traces":
+            each = "times each weight's gradient"
+        figures.append((f"Δw {each}", small(update.change)))
+        return [*figures, ("y afterwards", f"{scene.corrected:.4f}")] if scene.update else figures
+
+    def _summary(self, scene: Scene) -> Figures:
+        record = scene.record
+        change = np.abs(record.after.weights - record.before.weights).max()
+        return [
+            ("moves", f"{len(record.moves):,}"),
+            ("of which explored at random", f"{record.moves['explored'].sum():,}"),
+            ("updates", f"{record.update_count:,}"),
+            ("Δw over the game, at most", f"±{change:.5f}"),
+        ]
+
+    def _draw_credit(self, pen: Pen, scene: Scene, area: QRectF) -> None:
+        """A bar for each of the seat's earlier positions, as high as its share of the credit."""
+        c, record, event = pen.colours, scene.record, scene.event
+        number = event.updates + (not scene.update)
+        has_update = bool(scene.update or record.update_after(event))
+        burst = record.burst(number) if has_update else range(0)
+        positions = record.update(burst[0]).index + 1 if has_update else 8
+        source = "The result's credit" if event.is_final else "Credit"
+        title = (
+            f"{source} to earlier positions, λᵏ"
+            if has_update
+            else "How credit will fall with age, λᵏ"
+        )
+        pen.heading(0, area.y(), pen.width, title)
+        bars, now = area.adjusted(0, 20, 0, -28), record.age(event) if scene.update else -1
+        count = min(max(positions, 8), MOST_BARS)
+        for age in range(min(positions, count)):
+            lane, credit = (
+                cell(bars, 1, count, 0, count - 1 - age, gap=3),
+                scene.settings.lambda_**age,
+            )
+            is_now = age == now or (len(burst) == 1 and now == 0)
+            fill = c.violet if is_now else mix(c.panel, c.violet, 0.4) if age < now else c.border
+            pen.box(
+                lane.adjusted(0, min((1 - credit) * lane.height(), lane.height() - 2), 0, 0),
+                fill,
+                radius=2.5,
+            )
+            if count <= 16 or age % 2 == 0 or age == now:
+                under = QRectF(lane.x() - 3, lane.bottom() + 1, lane.width() + 6, 13)
+                pen.text(under, str(age), 10, c.violet if age == now else c.muted, bold=age == now)
+            go = partial(self._go, record.cursor_of(burst[age])) if age < len(burst) else None
+            pen.spot(lane, f"k = {age}: λᵏ = {credit:.4g}", go)
+        pen.text(
+            QRectF(0, area.bottom() - 14, pen.width, 14), "age k, in its own moves", 11, c.muted
+        )
+
+    def _draw_ripple(self, pen: Pen, scene: Scene, area: QRectF) -> None:
+        """How the game's updates moved the value of each position, a row for each seat."""
+        pen.heading(0, area.y(), pen.width, "Change in each position's win chance")
+        before, after = scene.record.chances
+        reach, trails = reach_of(after - before, 1e-9), scene.record.trails
+        for seat, trail in enumerate(trails):
+            band = cell(area.adjusted(0, 20, 0, -15), 3, 1, seat, 0, gap=4)
+            pen.text(band, SEATS[seat], 12, pen.colours.muted, LEFT)
+            pen.rule(44, pen.width, band.center().y())
+            for index, number in enumerate(trail):
+                lane = cell(band.adjusted(44, 0, 0, 0), 1, max(map(len, trails)), 0, index, gap=1)
+                change = after[number] - before[number]
+                bar = QRectF(
+                    lane.x(), lane.center().y(), lane.width(), -change / reach * lane.height() / 2
+                )
+                pen.box(bar.normalized(), theme.signed(np.sign(change)), radius=1.5)
+                pen.spot(lane, f"Move {number + 1}: {before[number]:.2%} → {after[number]:.2%}")
+        foot = f"first move to last; the tallest bar is {100 * reach:.2g} points"
+        pen.text(QRectF(0, area.bottom() - 14, pen.width, 14), foot, 11, pen.colours.muted)
