@@ -6,7 +6,9 @@ from typing import Self
 import numpy as np
 
 from ai.lab.errors import UserError
-from ai.memory.puzzle import Case, Puzzle, all_cases
+from ai.memory.network import Network
+from ai.memory.puzzle import MAX_DELAY, Case, Puzzle, all_cases
+from ai.memory.surgery import Surgery, examine
 
 RACE_LENGTH = 5
 
@@ -97,3 +99,12 @@ def unfamiliar(puzzle: Puzzle, case: Case) -> str:
     if case.wait > puzzle.delay:
         return "it has never had to wait that long"
     return ""
+
+
+def weakness(network: Network) -> Case | None:
+    """A case that fools the network, with as few added face-down frames as can be."""
+    for wait in range(MAX_DELAY - network.puzzle.delay + 1):
+        examination = examine(network, Surgery(wait=wait))
+        if not examination.games.won.all():
+            return examination.cases[int(examination.games.won.argmin())]
+    return None

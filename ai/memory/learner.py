@@ -89,12 +89,17 @@ class Breeding:
     """The record of one generation."""
 
     before: Generation
+    after: Generation
     births: Births
     genes: Array
 
     @property
     def restarted(self) -> bool:
         return bool(self.births.parents[0, 0] == NOBODY)
+
+    @property
+    def best_child(self) -> int:
+        return ELITES + int(self.after.wins[ELITES:].argmax())
 
     def birth(self, child: int) -> Birth:
         births, width = self.births, self.before.population.weights.shape[2]
@@ -138,7 +143,7 @@ class Evolution(Learner[MemorySettings, Generation, Breeding]):
             if state.ending:
                 break
         summaries = np.stack([np.max(wins, axis=1), np.median(wins, axis=1)], axis=1)
-        return state, summaries.astype(np.float32), Breeding(before, births, recipe.genes)
+        return state, summaries.astype(np.float32), Breeding(before, state, births, recipe.genes)
 
     def measure(
         self, state: Generation, settings: MemorySettings, seed: int

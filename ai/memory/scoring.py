@@ -82,12 +82,16 @@ def see_pick(team: Team, frame: int, deal: Array, pick: Lanes) -> None:
 def remember(team: Team, frame: int) -> None:
     """memory ← W·h + b, for the frame after this one."""
     neurons = len(team.h)
-    for i in range(neurons):
-        row = team.weights[i, team.inputs :]
-        total = load(row[neurons])
+    # Most of the time goes here, and two neurons at once share the fetching of h.
+    for i in range(0, neurons, 2):
+        k = min(i + 1, neurons - 1)
+        w_i, w_k = team.weights[i, team.inputs :], team.weights[k, team.inputs :]
+        total_i, total_k = load(w_i[neurons]), load(w_k[neurons])
         for j in range(neurons):
-            total = total + load(row[j]) * load(team.h[j])
-        store(team.memory[frame + 1, i], total)
+            total_i = total_i + load(w_i[j]) * load(team.h[j])
+            total_k = total_k + load(w_k[j]) * load(team.h[j])
+        store(team.memory[frame + 1, i], total_i)
+        store(team.memory[frame + 1, k], total_k)
 
 
 @inner

@@ -1,7 +1,7 @@
 """Experiments on one network. What breaks when a part is changed shows what the part does."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -99,8 +99,7 @@ def needs(patient: Network, surgery: Surgery = INTACT) -> Array:
     """Which cases are won with each neuron and lost without it, (neurons × cases)."""
     won = examine(patient, surgery).games.won
     lesions = (
-        Surgery(surgery.implants, surgery.silenced | {neuron}, surgery.edits, surgery.wait)
-        for neuron in range(patient.neurons)
+        replace(surgery, silenced=surgery.silenced | {neuron}) for neuron in range(patient.neurons)
     )
     return np.array([won & ~examine(patient, lesion).games.won for lesion in lesions])
 

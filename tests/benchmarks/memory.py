@@ -47,7 +47,7 @@ enabled_rate_to_true_add = 0
 enabled_rate_to_false_add = 0
 {numbers}
 [DefaultSpeciesSet]
-compatibility_threshold = 3.0
+compatibility_threshold = {threshold}
 [DefaultStagnation]
 species_fitness_func = max
 max_stagnation = 30
@@ -55,7 +55,7 @@ species_elitism = 2
 [DefaultReproduction]
 elitism = 2
 survival_threshold = 0.2
-min_species_size = 2
+min_species_size = 1
 """
 NEAT_NUMBER = """
 {0}_init_type = gaussian
@@ -124,15 +124,15 @@ def bench_settings():
 
 def bench_neat():
     """NEAT gets our neurons, inputs, population size and mutation size, and wins as its fitness."""
-    for hidden, wiring in ((0, "full_direct"), (12, "partial_direct 0.3")):
-        best, generations, spent = run_neat(hidden, wiring)
+    for hidden, wiring, threshold in ((0, "full_direct", 3), (12, "full_direct", 1.5)):
+        best, generations, spent = run_neat(hidden, wiring, threshold)
         yield Row(
             f"neat-python on Memory classic, starting with {hidden} hidden neurons",
             f"{best} of 48 after {spent:.0f} s and {generations} generations",
         )
 
 
-def run_neat(hidden, wiring):
+def run_neat(hidden, wiring, threshold):
     import neat
 
     numbers = [("weight", 0, 0.5, 0.1), ("bias", 0, 0.1, 0.1), ("response", 1, 0, 0)]
@@ -140,7 +140,9 @@ def run_neat(hidden, wiring):
     text = "".join(NEAT_NUMBER.format(*number) for number in numbers)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "neat.ini")
-        path.write_text(NEAT_CONFIG.format(hidden=hidden, wiring=wiring, numbers=text))
+        path.write_text(
+            NEAT_CONFIG.format(hidden=hidden, wiring=wiring, threshold=threshold, numbers=text)
+        )
         parts = neat.DefaultReproduction, neat.DefaultSpeciesSet, neat.DefaultStagnation
         config = neat.Config(neat.DefaultGenome, *parts, str(path))
     config.genome_config.activation_defs.add("relu", lambda total: min(1.0, max(0.0, total)))

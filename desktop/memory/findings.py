@@ -1,0 +1,108 @@
+"""What surgery has shown: the score after each operation, and what each neuron is needed for."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QRectF
+
+from ai.lab.arrays import Array
+from ai.memory.surgery import needs
+from desktop.memory.drawing import Dense, case_name, draw_bitmap
+from desktop.memory.theatre import Operation, TheatreScene
+from desktop.shell.theme import mix, theme
+from desktop.widgets.canvas import Canvas
+from desktop.widgets.pen import LEFT, RIGHT, Pen, cell, inset
+
+
+class Operations(Canvas[TheatreScene]):
+    title = "Operations"
+    about = (
+        "Everything that has been done to this network, with the cases that it wins afterwards. "
+        "The run itself is never changed.\n\nTo keep the result, or to let evolution go on from "
+        "it, use **Chromosomes** at the top. A chromosome holds weights, so it keeps edits, "
+        "silenced neurons and pruning, but no wipes, transplants or added frames."
+    )
+    design = (330, 122)
+
+    def refresh(self, scene: TheatreScene) -> None:
+        self.caption("cases won")
+
+    def table(self) -> Sequence[Sequence[object]]:
+        record = self.scene.record if self.scene else ()
+        return [("operation", "wins"), *((one.name, one.examination.wins) for one in record)]
+
+    def draw(self, pen: Pen, scene: TheatreScene) -> None:
+        c, line = pen.colours, QRectF(0, 1, pen.width, 21)
+        for operation in scene.record[-int(pen.height / 24) :]:
+            wins, cases = operation.examination.wins, len(operation.examination.cases)
+            now = operation is scene.record[-1]
+            pen.box(line, c.well)
+            bar = QRectF(line.x(), line.y(), line.width() * wins / cases, line.height())
+            pen.box(bar, mix(c.well, c.violet if now else c.blue, 0.2))
+            pen.text(line.adjusted(6, 0, -46, 0), operation.name, 12, c.ink, LEFT, now)
+            pen.text(line.adjusted(0, 0, -6, 0), f"{wins:,}", 13, c.ink, RIGHT, bold=True)
+            line = line.translated(0, 24)
+        if len(scene.record) == 1:
+            advice = "Try wiping a frame, silencing a neuron, or adding a face-down frame."
+            pen.paragraph(QRectF(4, line.y() + 6, pen.width - 8, 60), advice)
+
+
+class Needs(Dense[TheatreScene]):
+    title = "What each neuron is for"
+    about = (
+        "Each **column** is a neuron and each **row** a case. Orange marks a case that is won now, "
+        "and lost if that one neuron is silenced. The number on top counts them.\n\n"
+        "A neuron with an empty column is not needed, at least while all the others work."
+    )
+    design = (360, 150)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._asked: Operation | None = None
+        self._found: tuple[Operation, Array] | None = None
+
+    @property
+    def lost(self) -> Array | None:
+        """The table, unless it is still being worked out for what is shown."""
+        is_current = self.scene and self._found and self._found[0] is self.scene.record[-1]
+        return self._found[1] if self._found and is_current else None
+
+    def refresh(self, scene: TheatreScene) -> None:
+        self.caption("cases lost without it")
+        if (latest := scene.record[-1]) is not self._asked:
+            self._asked = latest
+            self.worker.ask(lambda: (latest, needs(latest.patient, latest.surgery)), self._show)
+
+    def table(self) -> Sequence[Sequence[object]]:
+        if self.lost is None or not self.scene:
+            return []
+        names = map(case_name, self.scene.examination.cases)
+        rows = zip(names, *self.lost.astype(int), strict=True)
+        return [("case", *(f"neuron {n + 1}" for n in range(len(self.lost)))), *rows]
+
+    def draw(self, pen: Pen, scene: TheatreScene) -> None:
+        if (lost := self.lost) is None:
+            pen.message("Silencing each neuron in turn…")
+            return
+        c, area = pen.colours, QRectF(2, 15, pen.width - 4, pen.height - 30)
+        for neuron, cases in enumerate(lost):
+            slot = cell(area, 1, len(lost), 0, neuron, min(3, 48 / len(lost)))
+            draw_bitmap(pen, slot, cases[:, None], (c.well, theme.signed(-0.85)))
+            if slot.width() > 9:
+                top, foot = (
+                    QRectF(slot.x() - 1, y, slot.width() + 2, 14) for y in (0, area.bottom() + 1)
+                )
+                pen.text(top, str(cases.sum()), 10, c.orange if cases.any() else c.muted, bold=True)
+                pen.text(foot, str(neuron + 1), 10, c.muted)
+            if neuron == scene.focus.neuron:
+                pen.box(inset(slot, -1), line=c.ink, width=1.6, radius=2)
+            tip = f"Without neuron {neuron + 1} it loses {cases.sum():,} more cases"
+            pen.spot(slot, tip, partial(self._choose, scene, area, neuron))
+
+    def _choose(self, scene: TheatreScene, area: QRectF, neuron: int) -> None:
+        pointed = self.under_mouse(area, len(scene.examination.cases), 1)
+        scene.choose(neuron=neuron, column=None, case=pointed[0] if pointed else scene.focus.case)
+
+    def _show(self, found: tuple[Operation, Array]) -> None:
+        self._found = found
+        self.update()

@@ -1,0 +1,110 @@
+"""A game as a strip of frames: the cards, the neurons and the picks."""
+
+from functools import partial
+
+from PySide6.QtCore import QRectF
+
+from desktop.memory.drawing import (
+    case_name,
+    draw_deal,
+    draw_neurons,
+    draw_preferences,
+    verdict,
+)
+from desktop.memory.scene import Scene
+from desktop.shell.theme import mix
+from desktop.widgets.canvas import Canvas
+from desktop.widgets.pen import LEFT, RIGHT, Pen, cell, inset
+
+_ORDINALS = ("First", "Second", "Third", "Fourth", "Fifth", "Sixth")
+
+
+def draw_strip(pen: Pen, area: QRectF, scene: Scene, case: int) -> None:
+    """One game. Frames that are taller than wide stack their parts."""
+    examination, c = scene.examination, pen.colours
+    face_up, game = examination.face_up(case), examination.cases[case]
+    titles = ["Face down"] * (len(face_up) - 1) + ["Its pick"]
+    titles[1 : 1 + len(game.shown)] = [f"{word} card" for word in _ORDINALS[: len(game.shown)]]
+    picks = [None] * (len(face_up) - 2) + examination.games.picks[case].tolist()
+    implants = dict(scene.surgery.implants)
+
+    for frame, (up, title, pick) in enumerate(zip(face_up, titles, picks, strict=True)):
+        box = cell(inset(area, 1), 1, len(face_up), 0, frame, 6)
+        now = c.violet if frame == scene.focus.frame else None
+        pen.box(box, mix(c.panel, c.well, 0.6), now, 1.6, 7)
+        pen.spot(box, f"Frame {frame + 1}", partial(scene.choose, frame=frame))
+        header = QRectF(box.x() + 3, box.y() + 3, box.width() - 6, 18)
+        if frame in implants:
+            title = "Wiped" if implants[frame] is None else "Transplanted"
+        pen.text(
+            header, f"{frame + 1}  {title}", 12, c.orange if frame in implants else c.ink, bold=True
+        )
+
+        cards, neurons, words, bars = _parts(box.adjusted(5, 23, -5, -4))
+        draw_deal(pen, cards, game, up)
+        draw_neurons(pen, neurons, scene, examination.games.h[case, frame])
+        if pick is None:
+            pen.text(words, "preference", 11, c.muted)
+        else:
+            pen.text(words, f"picks card {pick + 1}", 12, c.violet, bold=True)
+        draw_preferences(pen, bars, examination.probabilities(case, frame), pick)
+
+
+def _parts(room: QRectF) -> list[QRectF]:
+    """Where the cards, the neurons, the words and the bars go."""
+    if room.height() > 1.7 * room.width():
+        shares = [(0, 0, 1, 0.38), (0, 0.41, 1, 0.28), (0, 0.71, 1, 0.06), (0.03, 0.78, 0.94, 0.22)]
+    else:
+        shares = [
+            (0, 0, 0.46, 0.8),
+            (0.5, 0, 0.5, 0.6),
+            (0, 0.84, 0.48, 0.16),
+            (0.53, 0.62, 0.46, 0.38),
+        ]
+    x, y, width, height = room.x(), room.y(), room.width(), room.height()
+    return [QRectF(x + a * width, y + b * height, w * width, h * height) for a, b, w, h in shares]
+
+
+class Frames(Canvas[Scene]):
+    title = "One game, frame by frame"
+    about = (
+        "The network sees these frames one after another, and nothing else. The circles are its "
+        "**neurons**, bluer when they are more active. They are computed from the cards that show "
+        "and from the neurons of the frame before: that loop is its only memory.\n\n"
+        "The bars show its preference for each card, as probabilities. It picks the tallest."
+    )
+    design = (540, 290)
+
+    def refresh(self, scene: Scene) -> None:
+        case = scene.focus.case
+        self.caption(
+            f"{scene.who} · case {case + 1:,} · {verdict(scene.examination.games.won[case])}"
+        )
+
+    def draw(self, pen: Pen, scene: Scene) -> None:
+        draw_strip(pen, QRectF(0, 0, pen.width, pen.height), scene, scene.focus.case)
+
+
+class TwoDeals(Canvas[Scene]):
+    title = "Two deals, one network"
+    about = (
+        "The weights are the same in both rows, and so is the input in every face-down frame. If "
+        "the picks differ, the difference was carried there **by the neurons**.\n\n"
+        "Click a frame, and then test that. **Wipe** sets its neurons to zero in every case. "
+        "**Transplant** gives every case the neurons that deal B has there.\n\n"
+        "The two deals are the last two that you clicked among the cases."
+    )
+    design = (720, 265)
+
+    def refresh(self, scene: Scene) -> None:
+        self.caption("click a frame or a neuron")
+
+    def draw(self, pen: Pen, scene: Scene) -> None:
+        examination, c = scene.examination, pen.colours
+        for row, case in enumerate((scene.focus.case, scene.focus.other)):
+            area = cell(QRectF(0, 0, pen.width, pen.height), 2, 1, row, 0, 3)
+            line, won = QRectF(2, area.y(), pen.width - 4, 17), examination.games.won[case]
+            name = f"Deal {'AB'[row]}:  {case_name(examination.cases[case])}"
+            pen.text(line, name, 12, c.muted, LEFT, bold=True)
+            pen.text(line, verdict(won), 12, c.blue if won else c.orange, RIGHT, bold=True)
+            draw_strip(pen, area.adjusted(0, 18, 0, 0), scene, case)

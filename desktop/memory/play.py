@@ -1,0 +1,169 @@
+"""Memory's Play view: race a network on the same deals, or be the dealer and try to fool it."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QTimer
+
+from ai.lab.errors import UserError
+from ai.lab.files import AnyRun
+from ai.memory import players
+from ai.memory.network import Network
+from desktop.memory.matches import Dealing, Match, Racing
+from desktop.memory.scene import Focus, Scene
+from desktop.memory.table import Score, Table, Thinking
+from desktop.shell.play import TRAINED, PlayView, Trained
+from desktop.widgets.controls import Choice, Segments, button
+from desktop.widgets.panel import Panel, Panels
+
+RACE, DEAL = "Race it", "Be the dealer"
+OPPONENTS = {
+    "champion": "4 cards: champion",
+    "tiny": "4 cards: tiny",
+    "six-cards": "6 cards: six-cards",
+    TRAINED: "The one in Train",
+}
+FLASHES = {"1200": "1.2 s", "600": "0.6 s", "300": "0.3 s", "150": "0.15 s", "60": "0.06 s"}
+
+
+class MemoryPlay(PlayView):
+    rules = """### The memory puzzle
+
+Two aces and two deuces lie face down. One card is turned up, then one of the other rank. Then both
+go down again. With six cards there are also two threes, and one card of each rank is shown.
+
+Now pick a card, look at it, and pick another. **You win if they are a pair.** There is a way to win
+every time.
+
+**Race it**: you and the network get the same five deals. Keys 1 to 6 pick, and Space goes on.
+
+**Be the dealer**: swap cards to change the layout, click the ones to show, and make it wait. You
+may break the rules that it evolved under."""
+
+    def __init__(self, trained: Trained) -> None:
+        super().__init__(trained)
+        self.match: Match | None = None
+        self.yours, self.its, self._score, self._thinking = Table(), Table(), Score(), Thinking()
+        self._panels = Panels(
+            [(Panel(self.yours), 1), (Panel(self.its), 1)],
+            [(Panel(self._score, self._thinking), 1)],
+        )
+        self.mode = Segments("Game", (RACE, DEAL))
+        self.opponent, self.flash = (
+            Choice("Opponent", {}),
+            Choice("Time for each frame", FLASHES, "Flash "),
+        )
+        self.opponent.offer(OPPONENTS, players.PLAYERS)
+        self.flash.select("600")
+        self.wait = button("", partial(self._act, Dealing.wait_longer), "Extra face-down frames")
+        self.wait.hide()
+        self.top.addWidget(self.wait)
+        self.top.addWidget(self.mode)
+        self.build_bar(self.opponent, self.flash)
+
+        self._focus = Focus()
+        self._tally = {"won": 0, "drawn": 0, "lost": 0}
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(partial(self._act, Match.tick))
+        self.mode.chosen.connect(lambda _: self.new_game())
+        self.opponent.chosen.connect(lambda _: self.new_game())
+        self.bind(self._go_on, "Space")
+        for position in range(6):
+            self.bind(partial(self._click, position), str(position + 1))
+
+    def new_game(self) -> None:
+        try:
+            name = self.opponent.value
+            load = (
+                partial(_best_of, *self.trained("memory"))
+                if name == TRAINED
+                else partial(players.load, name)
+            )
+        except UserError as error:
+            self.opponent.select(self.match.opponent if self.match else "champion")
+            self.refuse(str(error))
+            return
+        kind, seed = Racing if self.mode.value == RACE else Dealing, secrets.randbits(32)
+        self._timer.stop()
+        self.worker.ask(lambda: kind.begin(name, load(), seed), self._begin)
+
+    def undo(self) -> None:
+        self._act(lambda match: match.undo())
+
+    def hint(self) -> None:
+        self._act(lambda match: match.hint())
+
+    def refresh(self) -> None:
+        if not (match := self.match):
+            return
+        self.show_panels(self._panels)
+        yours, its = match.boards()
+        self.yours.present(
+            replace(
+                yours,
+                go=self._go_on if match.can_go_on else None,
+                click=self._click,
+                swap=self._swap if match.can_arrange else None,
+            )
+        )
+        self.its.present(its)
+        self._score.present(match.results())
+        self._focus = replace(self._focus, case=match.turn, frame=max(match.frame, 0)).within(
+            match.games
+        )
+        self._thinking.present(
+            Scene(examination=match.games, who="", focus=self._focus, choose=self._choose)
+        )
+        self._panels.turn_to(self._thinking if self.thinking.isChecked() else self._score)
+        self.wait.setVisible(isinstance(match, Dealing))
+        self.wait.setText(f"Extra wait: {match.case.wait}")
+        tally = self._tally.copy()
+        if match.outcome:
+            tally[match.outcome] += 1
+        self.score.setText("Races: " + ", ".join(f"{n} {word}" for word, n in tally.items()))
+        self.say(match.sentence())
+
+    def _begin(self, match: Match) -> None:
+        if self.match and self.match.outcome:
+            self._tally[self.match.outcome] += 1
+        self._show(match)
+
+    def _show(self, match: Match) -> None:
+        self.match = match
+        if not match.is_flashing:
+            self._timer.stop()
+        elif not self._timer.isActive():
+            self._timer.start(int(self.flash.value))
+        self.refresh()
+
+    def _act(self, action: Callable[[Any], Match]) -> None:
+        """A move is made on the worker, as it may make the network play."""
+        if self.worker.busy:
+            QTimer.singleShot(1, self, partial(self._act, action))
+        elif self.match:
+            self.worker.ask(partial(action, self.match), self._show)
+
+    def _go_on(self) -> None:
+        if self.match and self.match.outcome:
+            self.new_game()
+        else:
+            self._act(lambda match: match.go_on())
+
+    def _click(self, position: int) -> None:
+        self._act(lambda match: match.click(position))
+
+    def _swap(self, position: int) -> None:
+        self._act(lambda match: match.swap(position))
+
+    def _choose(self, **changes: Any) -> None:
+        self._focus = replace(self._focus, **changes)
+        self.refresh()
+
+
+def _best_of(run: AnyRun, round_: int) -> Network:
+    state = run.state_at(round_)
+    network: Network = state.network(state.best, run.settings)
+    return network

@@ -1,0 +1,61 @@
+"""What Memory's pages are given to draw."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
+
+from ai.memory.network import Network
+from ai.memory.surgery import INTACT, Examination, Surgery
+
+
+@dataclass(frozen=True)
+class Focus:
+    """What the user has clicked. It lights up in every panel."""
+
+    case: int = 10
+    other: int = 0
+    """The case beside it, where two are compared."""
+    frame: int = 3
+    neuron: int | None = None
+    column: int | None = None
+    """With `neuron`, one weight."""
+    network: int | None = None
+    """A place in the population."""
+    sieve: tuple[int, int] | None = None
+    """A parent, 0 or 1, and how many cases into its selection."""
+
+    def within(self, examination: Examination) -> Self:
+        """Without whatever this network does not have."""
+        case, other = (index % len(examination.cases) for index in (self.case, self.other))
+        frame = min(self.frame, len(examination.face_up(case)) - 1)
+        neurons, columns = examination.network.weights.shape
+        if (self.neuron or 0) >= neurons or (self.column or 0) >= columns:
+            return replace(self, case=case, other=other, frame=frame, neuron=None, column=None)
+        return replace(self, case=case, other=other, frame=frame)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Scene:
+    """One network's games."""
+
+    examination: Examination
+    who: str
+    focus: Focus
+    choose: Callable[..., object]
+    """Called with new values for fields of the focus."""
+    surgery: Surgery = INTACT
+    changed: tuple[tuple[int, int], ...] = ()
+    """The weights that were just mutated or edited."""
+    compares: bool = False
+
+    @property
+    def network(self) -> Network:
+        return self.examination.network
+
+    def choose_case(self, case: int) -> None:
+        if case != self.focus.case:
+            self.choose(case=case, other=self.focus.case)
+
+    def choose_neuron(self, neuron: int) -> None:
+        again = (self.focus.neuron, self.focus.column) == (neuron, None)
+        self.choose(neuron=None if again else neuron, column=None)

@@ -1,0 +1,88 @@
+"""The panels of the Surgery view, and the instruments under them."""
+
+from PySide6.QtWidgets import QDoubleSpinBox
+
+from ai.memory.network import MAX_WEIGHT
+from ai.memory.players import PLAYERS
+from desktop.memory.cases import Cases
+from desktop.memory.findings import Needs, Operations
+from desktop.memory.frames import TwoDeals
+from desktop.memory.theatre import Theatre, TheatreScene
+from desktop.memory.weights import Weights
+from desktop.memory.wiring import Wiring
+from desktop.shell.play import TRAINED
+from desktop.widgets.controls import Choice, button, label
+from desktop.widgets.panel import Panel, Panels
+
+FROM_FILE = "file"
+
+
+class SurgeryPanels(Panels):
+    def __init__(self, theatre: Theatre) -> None:
+        deals, weights, wiring, operations = TwoDeals(), Weights(), Wiring(), Operations()
+        wipe = button("Wipe", theatre.wipe, "Set this frame's neurons to zero in every case")
+        transplant = button("Transplant", theatre.transplant, "Give every case deal B's neurons")
+        add_frame = button("Add a face-down frame", theatre.add_frame, "Make it wait longer")
+        silence = button("Silence", theatre.silence, "Hold the clicked neuron at zero")
+        prune = button("Prune", theatre.prune, "Cut every weight and neuron that no win needs")
+        undo = button("Undo", theatre.undo, "Ctrl+Z")
+        weight = QDoubleSpinBox()
+        weight.setAccessibleName("The clicked weight")
+        weight.setKeyboardTracking(False)
+        weight.setRange(-MAX_WEIGHT, MAX_WEIGHT)
+        weight.setSingleStep(0.25)
+        weight.valueChanged.connect(theatre.set_weight)
+        options = {TRAINED: "This run's network", **{name: name for name in PLAYERS}}
+        patient, weight_name = Choice("The network to operate on", {}), label(style="muted")
+        patient.offer(options | {FROM_FILE: "A file…"}, PLAYERS)
+        deals.controls = [wipe, transplant, add_frame, silence, prune]
+        weights.controls = [weight_name, weight]
+        operations.controls = [patient, undo]
+        super().__init__(
+            [(Panel(deals), 64), (Panel(weights, wiring), 36)],
+            [(Panel(Cases()), 35), (Panel(Needs()), 34), (Panel(operations), 31)],
+        )
+        self.theatre, self.patient = theatre, patient
+        self.wipe, self.transplant, self.add_frame = wipe, transplant, add_frame
+        self.silence, self.prune, self.undo = silence, prune, undo
+        self.weight, self._weight_name = weight, weight_name
+
+    def show_theatre(self) -> str:
+        """Show the patient as it is now, and return a sentence about it."""
+        scene = self.theatre.scene()
+        frame, neuron, column = scene.focus.frame, scene.focus.neuron, scene.focus.column
+        self.wipe.setText(f"Wipe frame {frame + 1}")
+        self.transplant.setText(f"Transplant B's frame {frame + 1}")
+        verb = "Wake" if neuron in scene.surgery.silenced else "Silence"
+        self.silence.setText(f"{verb} {'a neuron' if neuron is None else f'neuron {neuron + 1}'}")
+        self.prune.setText("Stop pruning" if self.theatre.is_pruning else "Prune")
+        self.undo.setEnabled(len(scene.record) > 1)
+        self.weight.setEnabled(column is not None)
+        self.weight.blockSignals(True)
+        if neuron is None or column is None:
+            self._weight_name.setText("Click a weight to edit it")
+            self.weight.clear()
+        else:
+            self._weight_name.setText(scene.network.describe(neuron, column).capitalize())
+            self.weight.setValue(float(scene.network.weights[neuron, column]))
+        self.weight.blockSignals(False)
+        self.present(scene)
+        return _sentence(scene)
+
+
+def _sentence(scene: TheatreScene) -> str:
+    examination, focus = scene.examination, scene.focus
+    score = f"wins {examination.wins:,} of {len(examination.cases):,}"
+    if len(scene.record) > 1:
+        before = scene.record[-2].examination.wins
+        change = "as before" if before == examination.wins else f"where it won {before:,} before"
+        return f"{scene.record[-1].name}. It {score}, {change}."
+    first, second = examination.games.picks[[focus.case, focus.other], 0] + 1
+    if first == second:
+        return (
+            f"This network {score}. With the cards face down, it picks card {first} in both deals."
+        )
+    return (
+        f"With the cards face down, both deals look the same. Yet it picks card {first} in one and "
+        f"card {second} in the other: only the neurons differ. It {score}."
+    )

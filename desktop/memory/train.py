@@ -1,0 +1,208 @@
+"""Memory's Train view: watching evolution, and operating on what it has made."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QMenu
+
+from ai.lab.files import SUFFIX
+from ai.memory import chromosomes, players
+from ai.memory.learner import MEMORY, Breeding, Generation, read_in
+from ai.memory.network import Network
+from ai.memory.pruning import compact
+from ai.memory.settings import MemorySettings
+from ai.memory.surgery import Examination, examine
+from desktop.memory import stages
+from desktop.memory.cases import Cases
+from desktop.memory.curves import Ancestry, WinsCurve
+from desktop.memory.frames import Frames
+from desktop.memory.population import Population
+from desktop.memory.scene import Focus
+from desktop.memory.stages import MemoryPlace, Stage, Step, StepScene
+from desktop.memory.step import ThisStep
+from desktop.memory.surgery import FROM_FILE, SurgeryPanels
+from desktop.memory.theatre import Theatre
+from desktop.memory.weights import Weights
+from desktop.memory.wiring import Wiring
+from desktop.shell import dialogs
+from desktop.shell.play import TRAINED
+from desktop.shell.train import TrainView
+from desktop.shell.worker import Worker
+from desktop.widgets.controls import Segments, button
+from desktop.widgets.panel import Panel, Panels
+
+EVOLUTION, SURGERY = "Evolution", "Surgery"
+KEPT_EXAMINATIONS = 6
+
+
+class MemoryTrain(TrainView[MemorySettings, Generation, Breeding]):
+    def __init__(self) -> None:
+        super().__init__(MEMORY, stages.SIZES)
+        self.focus = Focus()
+        self.theatre = Theatre(self)
+        self.evolution = Panels(
+            [
+                (Panel(Frames()), 45),
+                (Panel(Weights(), Wiring()), 29),
+                (Panel(ThisStep(self._go)), 26),
+            ],
+            [
+                (Panel(Cases()), 34),
+                (Panel(Population()), 28),
+                (Panel(WinsCurve(self.trainer), Ancestry(self.trainer)), 38),
+            ],
+        )
+        self.surgery = SurgeryPanels(self.theatre)
+        self.mode = Segments("What to look at", (EVOLUTION, SURGERY))
+        self.chromosomes = button("Chromosomes  ▾", tip="Save a network, or read one in")
+        self.chromosomes.setMenu(self._chromosome_menu())
+        self.top.addWidget(self.mode)
+        self.top.addWidget(self.chromosomes)
+
+        self._examined: dict[tuple[Generation, int], Examination] = {}
+        self._place: MemoryPlace | None = None
+        self._admitted: tuple[Generation, int] | None = None
+        self._examiner, self._writer = Worker(self), Worker(self)
+        self._writer.refused.connect(self.refuse)
+        self.theatre.refused.connect(self.refuse)
+        self.theatre.changed.connect(self.refresh)
+        self.mode.chosen.connect(self._turn)
+        self.surgery.patient.chosen.connect(self._admit)
+
+    def last_cursor(self, record: Breeding) -> int:
+        return stages.last_cursor(record)
+
+    def prepare(self, place: MemoryPlace) -> None:
+        self._examine(Step(place))
+
+    def locate(self, place: MemoryPlace) -> str:
+        return f"Generation {place.done:,}"
+
+    def present(self, place: MemoryPlace) -> None:
+        if place is not self._place:
+            self._place, self.focus = place, replace(self.focus, network=None, sieve=None)
+        step = Step(place, self.focus.network)
+        if self.mode.value == SURGERY:
+            self._present_surgery(step)
+        elif examination := self._examined.get(step.watched[:2]):
+            self._present_evolution(step, examination)
+        else:
+            self._examiner.ask(partial(self._examine, step), lambda _: self.refresh())
+
+    def choose(self, **changes: Any) -> None:
+        self.focus = replace(self.focus, **changes)
+        self.refresh()
+
+    def undo(self) -> None:
+        (self.theatre.undo if self.mode.value == SURGERY else super().undo)()
+
+    def redo(self) -> None:
+        (self.theatre.redo if self.mode.value == SURGERY else super().redo)()
+
+    def save_network(self) -> None:
+        network = self._network()
+        if network and (path := dialogs.file_to_save(self, "Save this network", "network.json")):
+            said = f"Saved {path.name}. It can play, or be read into a population."
+            save = partial(chromosomes.save, compact(network), path)
+            self._writer.ask(save, lambda _: self.say(said), patient=True)
+
+    def read_in(self, name: str, load: Callable[[], Network]) -> None:
+        """Fork the run, with a chromosome among the networks that are alive."""
+        if not (place := self.trainer.place):
+            return
+        run, alive, change = place.run, Step(place).generation, f"read in {name}"
+        settings = run.settings_after(alive.round)
+        self.mode.select(EVOLUTION)
+        self.refresh()
+        self.trainer.switch(
+            change,
+            lambda: run.fork(alive.round, change, state=read_in(alive, settings, load())),
+            alive.round + 1,
+            cursor=0,
+        )
+
+    def _present_evolution(self, step: Step, examination: Examination) -> None:
+        self.focus = self.focus.within(examination)
+        generation, network, who = step.watched
+        is_newborn = generation is step.breeding.after and step.stage is not Stage.CROSS
+        mutations = step.breeding.birth(network).mutations if is_newborn else ()
+        self.show_panels(self.evolution)
+        self.evolution.present(
+            StepScene(
+                examination=examination,
+                who=who,
+                focus=self.focus,
+                choose=self.choose,
+                changed=tuple(weight for mutation in mutations for weight in mutation.weights),
+                step=step,
+            )
+        )
+        self.say(step.sentence)
+
+    def _present_surgery(self, step: Step) -> None:
+        generation, network, who = step.watched
+        if self.surgery.patient.value == TRAINED and self._admitted != (generation, network):
+            self._admitted = (generation, network)
+            name = f"{who.capitalize()} of generation {generation.round:,}"
+            self.theatre.admit(name, partial(generation.network, network, step.settings))
+        if self.theatre.record:
+            self.show_panels(self.surgery)
+            self.say(self.surgery.show_theatre())
+
+    def _examine(self, step: Step) -> None:
+        """Play the watched network's games. Called on a worker."""
+        generation, network, _ = step.watched
+        if (generation, network) not in self._examined:
+            examination = examine(generation.network(network, step.settings))
+            kept = [*self._examined.items()][1 - KEPT_EXAMINATIONS :]
+            self._examined = {**dict(kept), (generation, network): examination}
+
+    def _network(self) -> Network | None:
+        """The network on show."""
+        if self.mode.value == SURGERY and self.theatre.record:
+            return self.theatre.record[-1].examination.network
+        if not self.trainer.place:
+            return None
+        step = Step(self.trainer.place, self.focus.network)
+        return step.watched[0].network(step.watched[1], step.settings)
+
+    def _go(self, round_: int, cursor: int) -> None:
+        self.trainer.pause()
+        self.trainer.go(round_, cursor)
+
+    def _turn(self, mode: str) -> None:
+        self.trainer.pause()
+        if mode == SURGERY and not self.theatre.record and not self.trainer.position:
+            # Nothing has evolved yet, and a random network has no memory to find.
+            self.surgery.patient.pick("champion")
+        self.refresh()
+
+    def _admit(self, choice: str) -> None:
+        self._admitted = None
+        if choice == TRAINED:
+            self.refresh()
+        elif choice != FROM_FILE:
+            self.theatre.admit(f"The shipped {choice}", partial(players.load, choice))
+        else:
+            self._ask_for_file(self.theatre.admit)
+
+    def _ask_for_file(self, use: Callable[[str, Callable[[], Network]], None]) -> None:
+        if path := dialogs.file_to_open(self, "Open a network", f"Networks (*.json *{SUFFIX})"):
+            use(path.name, partial(players.load, path))
+
+    def _read_in_shown(self) -> None:
+        if network := self._network():
+            self.read_in("the network on show", lambda: network)
+
+    def _chromosome_menu(self) -> QMenu:
+        menu = QMenu(self)
+        menu.addAction("Save this network…", self.save_network)
+        menu.addSeparator()
+        for name in players.PLAYERS:
+            load = partial(players.load, name)
+            menu.addAction(f"Read in {name}", partial(self.read_in, name, load))
+        menu.addAction("Read in this network", self._read_in_shown)
+        menu.addAction("Read in a file…", partial(self._ask_for_file, self.read_in))
+        return menu
