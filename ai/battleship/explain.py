@@ -1,6 +1,6 @@
 """Opening a forest: its trees node by node, and why it gives a square the chance that it does."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -109,6 +109,22 @@ def lineage(forest: Forest, tree: int, number: int) -> list[Node]:
     return [Node(forest, number, depth) for depth, number in enumerate(reversed(numbers))]
 
 
+def cut_back(shooter: ForestShooter, splits: int) -> ForestShooter:
+    """The shooter as it would be if its last tree had only its first few splits."""
+    forest = shooter.forest
+    start, end = forest.roots[-2:]
+    later = start + np.flatnonzero(forest.threshold[start:end] != LEAF)[splits:]
+    threshold, child = forest.threshold.copy(), forest.child.copy()
+    threshold[later], child[later] = LEAF, later
+    return replace(shooter, forest=forest._replace(threshold=threshold, child=child))
+
+
+def visits(shooter: ForestShooter, view: View, tree: int) -> Array:
+    """The nodes that every square passes in one tree: (levels, 100)."""
+    one = shooter.forest.part(tree, tree + 1)
+    return paths(one, shooter.rows(view.batch())[0])[:, :, 0]
+
+
 def importance(forest: Forest) -> Array:
     """Each feature's share of the impurity that a tree removes, averaged over the trees."""
     nodes = forest.nodes
@@ -167,4 +183,4 @@ class Explanation(NamedTuple):
 
 def explain(shooter: ForestShooter, view: View, square: int) -> Explanation:
     values = shooter.rows(view.batch())[0, square]
-    return Explanation(shooter.forest, values, paths(shooter.forest, values))
+    return Explanation(shooter.forest, values, paths(shooter.forest, values[None])[:, 0])

@@ -79,12 +79,13 @@ def predict(forest: Forest, rows: Array) -> Array:
     return sums
 
 
-def paths(forest: Forest, row: Array) -> Array:
-    """The nodes that one row visits in every tree: (levels, trees). It stays on at its leaf."""
-    levels = [forest.roots[:-1]]
+def paths(forest: Forest, rows: Array) -> Array:
+    """The nodes that rows visit: (levels, rows, trees). A row stays on at its leaf."""
+    levels = [np.tile(forest.roots[:-1], (len(rows), 1))]
     for _ in range(forest.depths.max(initial=0)):
         nodes = levels[-1]
-        levels.append(forest.child[nodes] + (row[forest.feature[nodes]] > forest.threshold[nodes]))
+        values = np.take_along_axis(rows, forest.feature[nodes], axis=1)
+        levels.append(forest.child[nodes] + (values > forest.threshold[nodes]))
     return np.array(levels)
 
 

@@ -5,8 +5,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from ai.battleship.deduction import deduce
 from ai.battleship.fleets import ship_at, ship_squares
-from ai.battleship.rules import SHIP_NAMES, SHIPS, SQUARE_NAMES, SQUARES, View, observe
+from ai.battleship.rules import LENGTHS, SHIP_NAMES, SHIPS, SQUARE_NAMES, SQUARES, View, observe
 from ai.lab.arrays import Array
 from ai.lab.errors import UserError
 
@@ -46,6 +47,12 @@ class Target:
         """The ships that are down, whether or not the shooter was told."""
         fired = set(self.shots)
         return [ship for ship in range(SHIPS) if fired.issuperset(ship_squares(self.fleet, ship))]
+
+    @property
+    def wrecks(self) -> list[int]:
+        """The sunk ships whose every square the shooter can work out from its view."""
+        known = deduce(self.view).wrecks
+        return [ship for ship in range(SHIPS) if np.sum(known == ship) == LENGTHS[ship]]
 
     @property
     def over(self) -> bool:

@@ -133,6 +133,17 @@ def test_splits_replay_the_real_tree(small_classic):
     assert all(line[i + 1] in (line[i].yes, line[i].no) for i in range(len(line) - 1))
 
 
+def test_a_tree_cut_back_predicts_from_its_open_nodes(small_classic):
+    shooter, view = small_classic.state.shooter.first(1), painted(random_board(1))
+    root, hidden = explain.root(shooter.forest, 0), view.squares == HIDDEN
+    second_level = explain.visits(shooter, view, 0)[1]
+    halves = np.where(second_level == root.yes.number, root.yes.chance, root.no.chance)
+    maps = [aim(explain.cut_back(shooter, splits), view).scores for splits in (0, 1, 10**6)]
+    assert maps[0] == pytest.approx(root.chance * hidden)
+    assert maps[1] == pytest.approx(halves * hidden)
+    assert np.array_equal(maps[2], aim(shooter, view).scores)
+
+
 def test_an_explanation_adds_up_to_the_map(small_strong):
     shooter, view = small_strong.state.shooter, Target(stacked(), "sunk", (0, 1, 55)).view
     why = explain.explain(shooter, view, 2)

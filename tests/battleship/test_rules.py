@@ -64,6 +64,12 @@ def test_a_shooter_is_told_what_the_rules_say(rule_set):
         assert heard[-1][0]
 
 
+def test_a_wreck_is_known_only_when_the_view_settles_it():
+    assert Target(stacked(), "sunk", (40, 41)).wrecks == [4]
+    assert Target(stacked(), "sunk", (31, 40, 41)).wrecks == []
+    assert Target(stacked(), "hit-miss", (40, 41)).wrecks == []
+
+
 def test_ships_move_and_turn():
     fleet = stacked()
     assert written(fleet)["destroyer"] == "E1-E2"
