@@ -142,6 +142,9 @@ class DuelState:
     def placer(self) -> Placer:
         return self.placers[-1]
 
+    def until(self, round_: int) -> "DuelState":
+        return replace(self, turns=self.turns[:round_])
+
 
 def next_side(state: DuelState, settings: DuelSettings) -> str:
     if settings.retrain in SIDES:
@@ -244,7 +247,7 @@ class DuelLearner(Learner[DuelSettings, DuelState, Turn]):
     def recall(
         self, state: DuelState, settings: DuelSettings, seed: int, round_: int
     ) -> tuple[DuelState, Turn]:
-        return replace(state, turns=state.turns[:round_]), state.turns[round_ - 1]
+        return state.until(round_), state.turns[round_ - 1]
 
     def measure(self, state: DuelState, settings: DuelSettings, seed: int) -> dict[str, Estimate]:
         """The newcomer against every opponent so far. All rounds together fill the whole table."""

@@ -20,6 +20,7 @@ from ai.lab.arrays import Array
 from ai.lab.stats import Estimate, mean, proportion
 
 RATING_FLEETS = 200
+HIDEOUT_FLEETS = 500
 
 
 def fresh_fleets(count: int, seed: int = 0, placer: Placer = RANDOM) -> Array:
@@ -143,7 +144,13 @@ def _beside(squares: Array) -> Array:
     return found
 
 
-def hideouts(placer: Placer, fleets: int = 500) -> Array:
+def bout(shooter: Shooter, placer: Placer, rules: str, game: int = 0) -> Target:
+    """One whole game between a shooter and a placer."""
+    number = np.array([game])
+    return play(shooter, placer.fleets(0, Purpose.EVALUATING, number), rules, 0, game).target(0)
+
+
+def hideouts(placer: Placer, fleets: int = HIDEOUT_FLEETS) -> Array:
     """(100,): the share of a placer's fleets that have a ship on each square."""
     shares: Array = occupied(fresh_fleets(fleets, placer=placer)).mean(axis=0)
     return shares
