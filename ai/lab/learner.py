@@ -89,6 +89,9 @@ class Learner(Protocol[S, St, R_co]):
     stride: int = 1
     """The fewest rounds worth one call at full speed: more than one if threads share them."""
 
+    usual_length: int = 0
+    """For a learner that stops by itself, long before its `length`: about when it does."""
+
     def length(self, settings: S) -> int:
         """How many rounds a run takes unless it is told otherwise."""
 

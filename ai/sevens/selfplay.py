@@ -78,7 +78,7 @@ def _learn(
     seats: Seats,
     seat: int,
     target: float,
-    is_result: bool,
+    winner: int,
     diary: Diary,
 ) -> float:
     """Correct a seat's earlier guesses by a new target. Returns the size of the TD error."""
@@ -90,7 +90,7 @@ def _learn(
         classic_update(network, trail, target, step, units, diary)
     elif rule == TRACES:
         traces_update(network, seats.traces[seat], trail, target, step, units, diary)
-    elif is_result:
+    elif winner != UNDECIDED:
         returns_update(network, trail, target, step, units, diary)
     return float(abs(target - seats.guesses[seat]))
 
@@ -120,7 +120,7 @@ def _play_game(
         row["card"], row["explored"] = card, explore
         row["value"], row["updates_before"] = guess, diary.update_count[0]
 
-        errors += _learn(network, recipe.rule, step, seats, seat, guess, False, diary)
+        errors += _learn(network, recipe.rule, step, seats, seat, guess, game.winner, diary)
         seats.counts[seat, seats.lengths[seat]], seats.guesses[seat] = count, guess
         seats.lengths[seat] += 1
         remember(seats.memories, game, card)
@@ -130,7 +130,7 @@ def _play_game(
     diary.moves[moves]["updates_before"] = diary.update_count[0]
     for seat in range(3):
         result = reward(game.winner, seat)
-        errors += _learn(network, recipe.rule, step, seats, seat, result, True, diary)
+        errors += _learn(network, recipe.rule, step, seats, seat, result, game.winner, diary)
     return errors / max(moves, 1), moves
 
 

@@ -63,7 +63,7 @@ Holding a card back blocks everyone who waits behind it.
             "A network's value of each of your legal cards (V)",
         )
         self.bind(self.values.click, "V")
-        self.build_bar(*self.choices, self.values)
+        self.build_bar(*self.choices, aids=[self.values])
         self.review = toggle("Review", self._open_review, "Go through your moves with the champion")
         self.rematch = button("Same deal again", lambda: self._go(lambda: self._history.until(0)))
         for extra in (self.review, self.rematch):

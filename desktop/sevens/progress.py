@@ -68,7 +68,7 @@ class Calibration(Plot[Scene]):
         round_, result = self._result
         self.caption(
             f"after game {round_:,} · error {result.calibration_error:.3f} "
- f"over {result.games:,} games"
+            f"over {result.games:,} games"
         )
         points: dict[float, Estimate] = result.calibration
         won, low, high, _ = np.array([*points.values()], float).reshape(-1, 4).T

@@ -32,6 +32,8 @@ class Seating(Canvas[Sitting]):
         )
         if len(scene.history.moves) == self._moves + 1:
             self.animate(380)
+        if len(scene.history.moves) != self._moves:
+            self.point_at_first()
         self._moves = len(scene.history.moves)
 
     def draw(self, pen: Pen, scene: Sitting) -> None:

@@ -99,8 +99,8 @@ class ThisStep(Canvas[Scene]):
         if settings.rule == "returns" and age:
             target = f"the λ-return, with λ = {settings.lambda_:g}"
         figures = [
-            (f"target: {target}", f"{update.target:.4f}"),
-            ("y: the guess being corrected", f"{update.y:.4f}"),
+            (f"target: {target}", f"{update.target:.6f}"),
+            ("y: the guess being corrected", f"{update.y:.6f}"),
         ]
         slope, each = f"{update.y * (1 - update.y):.4f}", "for each active input"
         if settings.rule == "classic":
@@ -120,7 +120,7 @@ class ThisStep(Canvas[Scene]):
         if scene.network.hidden and settings.rule != "traces":
             each = "times each weight's gradient"
         figures.append((f"Δw {each}", small(update.change)))
-        return [*figures, ("y afterwards", f"{scene.corrected:.4f}")] if scene.update else figures
+        return [*figures, ("y afterwards", f"{scene.corrected:.6f}")] if scene.update else figures
 
     def _summary(self, scene: Scene) -> Figures:
         record = scene.record
@@ -154,7 +154,7 @@ class ThisStep(Canvas[Scene]):
                 scene.settings.lambda_**age,
             )
             is_now = age == now or (len(burst) == 1 and now == 0)
-            fill = c.violet if is_now else mix(c.panel, c.violet, 0.4) if age < now else c.border
+            fill = c.violet if is_now else mix(c.panel, c.violet, 0.55 if age < now else 0.25)
             pen.box(
                 lane.adjusted(0, min((1 - credit) * lane.height(), lane.height() - 2), 0, 0),
                 fill,

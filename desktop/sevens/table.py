@@ -26,7 +26,7 @@ class Table(Canvas[Scene]):
 
     def refresh(self, scene: Scene) -> None:
         if scene.update:
-            self.caption(f"rewound to move {scene.number + 1}: the position being corrected")
+            self.caption(f"correcting the position after move {scene.number + 1}")
         else:
             self.caption("other hands hidden")
 
@@ -35,7 +35,7 @@ class Table(Canvas[Scene]):
         is_choice = is_deal or (scene.event.kind is Kind.MOVE)
         view = move.view if is_deal else scene.position
         hand_height = min(pen.height * 0.17, 58)
-        felt = QRectF(0, 0, pen.width, pen.height - hand_height - 43)
+        felt = QRectF(0, 0, pen.width, pen.height - hand_height - 45)
         pen.box(felt, c.felt, c.violet if scene.update else None, 1, 8, dash=True)
         for side, rival in enumerate((view.next, view.previous)):
             half = QRectF(8 + side * (pen.width / 2 - 4), 6, pen.width / 2 - 12, 22)
@@ -62,7 +62,7 @@ class Table(Canvas[Scene]):
         cards = cards_in(move.view.hand if is_choice else view.hand)
         values = scene.values if is_choice else {}
         what = "win chance in % after each legal card" if is_choice else "its hand in that position"
-        pen.heading(2, felt.bottom() + 4, pen.width, f"{SEATS[move.seat]} · {what}")
+        pen.heading(2, felt.bottom() + 3, pen.width, f"{SEATS[move.seat]} · {what}")
         row = QRectF(1, pen.height - hand_height - 15, pen.width - 2, hand_height)
         width = min(hand_height * 0.68, row.width() / max(len(cards), 1) - 1)
         showing = draw_hand(

@@ -56,7 +56,9 @@ class Weights(Canvas[Scene]):
         c, hidden, firing = pen.colours, scene.network.hidden, scene.reading.units > 0
         shares = insight.unit_shares(scene.network, scene.reading)
         pen.heading(0, 0, pen.width, f"Hidden units: {firing.sum()} of {hidden} fire now")
-        columns = 32 if hidden <= 128 else 64
+        columns = (
+            16 if hidden <= 32 and scene.network.kind != CARDS else 32 if hidden <= 128 else 64
+        )
         rows, side, reach = -(-hidden // columns), pen.width / columns, reach_of(shares)
         for unit, share in enumerate(shares.tolist()):
             rect = QRectF(unit % columns * side, 18 + unit // columns * side, side, side)
@@ -73,7 +75,7 @@ class Weights(Canvas[Scene]):
         return 22 + rows * side
 
     def _draw_cards(self, pen: Pen, scene: Scene, area: QRectF, values: Array) -> None:
-        unit, reach = scene.selection.unit, reach_of(values[:-1])
+        unit, reach = scene.selection.unit, reach_of(values[:-1], least=0.12)
         whose = ": pull in this position" if unit is None else f": weights into unit {unit + 1}"
         blocks = (
             ("Cards in hand" + whose * bool(scene.network.hidden), 0, RANKS),

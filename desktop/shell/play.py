@@ -1,6 +1,6 @@
 """The Play view of any game: the same buttons in the same places."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
@@ -45,9 +45,9 @@ class PlayView(View):
         self.bind(self.hint_button.click, "H")
         self.bind(self.thinking.click, "T")
 
-    def build_bar(self, *choices: QWidget) -> None:
-        """`choices` pick the opponents, and stand at the left."""
-        buttons = (self.new_button, self.undo_button, self.hint_button, self.thinking)
+    def build_bar(self, *choices: QWidget, aids: Sequence[QWidget] = ()) -> None:
+        """`choices` pick the opponents, and stand at the left. `aids` stand beside Hint."""
+        buttons = (self.new_button, self.undo_button, self.hint_button, *aids, self.thinking)
         parts = (*choices, *buttons, self.rules_button)
         self.set_bar(frame("bar", row(*parts, (self.score, 1), gap=7, margins=(14, 9, 14, 9))))
 

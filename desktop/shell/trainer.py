@@ -72,7 +72,8 @@ class Trainer(Timeline, Generic[S, St, R]):
         if not self.place:
             return 1
         run = self.place.run
-        return run.rounds if run.state.ending else max(run.rounds, run.length)
+        planned = min(self.learner.usual_length or run.length, run.length)
+        return run.rounds if run.state.ending else max(run.rounds, planned)
 
     @property
     def label(self) -> str:

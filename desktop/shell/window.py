@@ -3,9 +3,9 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QResizeEvent
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
 
 from ai import catalog
 from ai.lab import files
@@ -97,9 +97,8 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         QSettings().setValue("geometry", self.saveGeometry())
-        for tab in self.tabs.values():
-            for view in tab.trains.values():
-                view.transport.timeline.pause()
+        for timer in self.findChildren(QTimer):
+            timer.stop()
         self._writer.finish()
         Worker.stop_all(seconds=0.3)
 
@@ -122,6 +121,6 @@ class Window(QMainWindow):
             if list(header.learners.buttons) != list(labels.values()):
                 header.learners.offer(labels.values())
             header.learners.select(labels[tab.learner])
-        header.settings.setEnabled(isinstance(tab.view, TrainView))
+        header.settings.setVisible(tab.mode == "Train")
         if isinstance(tab.view, TrainView):
             tab.view.show_settings(header.settings.isChecked())

@@ -35,6 +35,7 @@ class Canvas(Page[Scene]):
         """How far the latest animation has come, from 0 to 1."""
         self._pointer: QPointF | None = None
         """Where the keyboard is. A place rather than a spot, since spots come and go."""
+        self._keys_in_use = False
         self._animation = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._animation.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._animation.valueChanged.connect(self._advance)
@@ -49,6 +50,10 @@ class Canvas(Page[Scene]):
         if theme.animate:
             self._animation.setDuration(milliseconds)
             self._animation.start()
+
+    def point_at_first(self) -> None:
+        """Send the keyboard back to the first spot that is drawn."""
+        self._pointer = None
 
     def spot_at(self, position: QPointF) -> Spot | None:
         """The topmost spot at a position in the widget's pixels."""
@@ -70,7 +75,7 @@ class Canvas(Page[Scene]):
             if self.scene is not None:
                 self.draw(pen, self.scene)
             self.spots = pen.spots
-            if self.hasFocus() and self._pointer is not None and (spot := self.focused):
+            if self.hasFocus() and self._keys_in_use and (spot := self.focused):
                 pen.box(inset(spot.rect, -1.5), line=pen.colours.panel, width=4)
                 pen.box(inset(spot.rect, -1.5), line=pen.colours.ink, width=2, dash=True)
         if self.focusPolicy() == Qt.FocusPolicy.NoFocus and self.focused:
@@ -94,7 +99,7 @@ class Canvas(Page[Scene]):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         spot = self.spot_at(event.position())
         if event.button() == Qt.MouseButton.LeftButton and spot and spot.click:
-            self._pointer = None
+            self._pointer, self._keys_in_use = spot.rect.center(), False
             spot.click()
             self.update()
 
@@ -103,16 +108,17 @@ class Canvas(Page[Scene]):
             self._point_at(self.focused)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.repaint()  # Keys can come faster than frames, and must act on what is current.
         spot = self.focused
-        if spot and (event.key() in _ARROWS or event.key() in _ENTER) and self._pointer is None:
+        if spot and (event.key() in _ARROWS or event.key() in _ENTER) and not self._keys_in_use:
             self._point_at(spot)
         elif spot and event.key() in _ARROWS:
             self._point_at(self._neighbour(spot, *_ARROWS[event.key()]))
         elif spot and spot.click and event.key() in _ENTER:
             self._point_at(spot)
             spot.click()
-        elif event.key() == Qt.Key.Key_Escape and self._pointer is not None:
-            self._pointer = None
+        elif event.key() == Qt.Key.Key_Escape and self._keys_in_use:
+            self._keys_in_use = False
             self.clearFocus()
         else:
             super().keyPressEvent(event)
@@ -130,7 +136,7 @@ class Canvas(Page[Scene]):
 
     def _point_at(self, spot: Spot | None) -> None:
         if spot:
-            self._pointer = spot.rect.center()
+            self._pointer, self._keys_in_use = spot.rect.center(), True
             self.setAccessibleDescription(tip_of(spot))
         self.update()
 

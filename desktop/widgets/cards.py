@@ -20,7 +20,11 @@ def draw_card(pen: Pen, rect: QRectF, name: str, mark: QColor | None = None) -> 
     rank, suit, radius = name[:-1], name[-1], min(width, height) * 0.14
     ink = c.card_red if suit in "♥♦" else c.card_ink
     pen.box(rect.translated(0, 1), faded(c.card_ink, 0.12), radius=radius)
-    pen.box(rect, c.card, mark or mix(c.card, c.card_ink, 0.25), 2.2 if mark else 0.8, radius)
+    pen.box(rect, c.card, mix(c.card, c.card_ink, 0.25), 0.8, radius)
+    if mark:
+        # The card is pale in both themes, so a dark theme's pale mark gets a dark inner edge.
+        pen.box(inset(rect, 1), line=c.panel, width=1.6, radius=radius)
+        pen.box(inset(rect, -0.3), line=mark, width=2.2, radius=radius)
     if width >= 48 and height > width:
         size = width * 0.27
         corner = QRectF(rect.x() + 2, rect.y() + 3, size * 1.3, size * 1.15)

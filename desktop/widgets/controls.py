@@ -105,11 +105,12 @@ class Caption(QLabel):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        room = self.contentsRect()
         shown = self.fontMetrics().elidedText(
-            self.text(), Qt.TextElideMode.ElideRight, self.width()
+            self.text(), Qt.TextElideMode.ElideRight, room.width()
         )
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), self.alignment(), shown)
+            painter.drawText(room, self.alignment(), shown)
 
 
 class Segments(QFrame):

@@ -81,14 +81,15 @@ class SettingsForm(QScrollArea):
         # Free text, such as a list of fleets, is set by the views that can make it.
         fields = [f for f in [*settings.fields(), SEED] if f.kind is not str or f.choices]
         for title, live in (
-            ("These fork the run from here", True),
-            ("These start a new run", False),
+            ("Change these to fork from here", True),
+            ("Change these to start anew", False),
         ):
             if group := [field for field in fields if field.live == live]:
                 layout.addWidget(label(title, "heading"))
             for field in group:
                 self.editors[field.key] = self._editor(field)
-                about = f"{field.help} ({field.allowed})" if field.within else field.help
+                limits = field.allowed.replace(" ", "\N{NO-BREAK SPACE}")
+                about = f"{field.help} ({limits})" if field.within else field.help
                 line = row(label(field.label, "strong"), STRETCH, self.editors[field.key])
                 layout.addLayout(column(line, label(about, "muted", wrap=True), gap=2))
         layout.addStretch(1)

@@ -30,6 +30,7 @@ class Panel(QFrame):
         self.pages = pages
         self._title = button("", self._open_menu, style="title")
         self._note = Caption()
+        self._note.setContentsMargins(0, 0, 8, 0)
         self._about = button("?", self._explain, "What is this?", "quiet")
         self.enlarge = button("↗", tip="Fill the window, or go back", style="quiet")
         self.enlarge.setCheckable(True)

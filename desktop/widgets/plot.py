@@ -38,6 +38,7 @@ class Plot(Page[Scene]):
         self._items: dict[type, list[Any]] = {}
         self._used: dict[type, int] = {}
         self._labels: list[tuple[str, float, QColor, bool]] = []
+        self._edge = 0.0
 
     def chart(self, scene: Scene) -> Chart | None:
         raise NotImplementedError
@@ -78,8 +79,9 @@ class Plot(Page[Scene]):
                 self._labels.append((end, float(line.y[-1]), line.colour, True))
         widest = max((text_width(text, 12, bold) for text, _, _, bold in self._labels), default=0)
         # In steps, so that the plot does not twitch as the numbers in the labels change.
-        margin = min(np.ceil((widest + 6) / 16) * 16 * zoom, self.width() * 0.35)
-        self._view.setGeometry(0, 0, self.width() - int(margin), self.height())
+        margin = min(max(np.ceil((widest + 6) / 16) * 16, 20) * zoom, self.width() * 0.35)
+        self._view.setGeometry(self.rect())
+        self._edge = self.width() - margin
 
         (left, right), (low, high) = chart.x_range, chart.y_range
         y_ticks = chart.y_ticks or round_ticks(low, high, max(3, int(self.height() / zoom / 34)))
@@ -88,7 +90,7 @@ class Plot(Page[Scene]):
         self._set_axis("bottom", [(x, chart.x_format(x)) for x in x_ticks])
         self._plot.getAxis("left").setWidth(42 * zoom)
         self._plot.getAxis("bottom").setHeight(34 * zoom)
-        self._plot.layout.setContentsMargins(0, 6 * zoom, 4 * zoom, 0)
+        self._plot.layout.setContentsMargins(0, 6 * zoom, margin + 4 * zoom, 0)
         x_pad, y_pad = (right - left) * 0.008 or 0.5, (high - low) * 0.02 or 0.5
         x_range, y_range = (left - x_pad, right + x_pad), (low - y_pad, high + y_pad)
         self._plot.setRange(xRange=x_range, yRange=y_range, padding=0)
@@ -142,7 +144,7 @@ class Plot(Page[Scene]):
         pen = pg.mkPen(colour, width=width * self._zoom, dash=_DASHES[dash])
         item = self._item(pg.PlotCurveItem)
         # Segments paint far faster, but each would start the dash pattern afresh.
-        item.setSegmentedLineMode("off" if dash else "on")
+        item.setSegmentedLineMode("off" if dash or len(x) <= 120 else "on")
         item.setData(
             np.asarray(x, float), np.asarray(y, float), pen=pen, connect=connect, antialias=True
         )
@@ -174,7 +176,7 @@ class Plot(Page[Scene]):
         with QPainter(self) as painter:
             painter.scale(zoom, zoom)
             pen = Pen(painter, self.width() / zoom, self.height() / zoom)
-            edge, (low, high) = self._view.width() / zoom, self.shown.y_range
+            edge, (low, high) = self._edge / zoom, self.shown.y_range
             floor = pen.height - 34
             wanted = [
                 floor - (y - low) / (high - low or 1) * (floor - 10) - 2

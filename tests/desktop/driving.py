@@ -61,3 +61,12 @@ def press(window, *keys):
     for key in keys:
         QTest.keySequence(QApplication.focusWidget() or window, QKeySequence(key))
         settle()
+
+
+def type_number(box, text):
+    """Replace what a spin box holds, and press Enter."""
+    box.setFocus()
+    box.selectAll()
+    QTest.keyClicks(box, text)
+    QTest.keyClick(box, Qt.Key.Key_Return)
+    settle()

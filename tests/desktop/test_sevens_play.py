@@ -1,0 +1,100 @@
+import itertools
+
+import numpy as np
+import pytest
+
+from ai.sevens.cards import cards_in
+from ai.sevens.history import spell
+from desktop.sevens import play
+from desktop.shell.play import TRAINED
+from tests.desktop.driving import click, click_spot, press, settle, show, spots, wait_until
+
+
+@pytest.fixture
+def view(window, monkeypatch):
+    seeds = itertools.count(1)
+    monkeypatch.setattr(play.secrets, "randbits", lambda _: next(seeds))
+    return your_move(show(window, "sevens", "Play"))
+
+
+def your_move(view):
+    wait_until(lambda: view.sitting.legal or view.sitting.history.is_over)
+    settle()
+    return view
+
+
+def play_to_the_end(view):
+    while not your_move(view).sitting.history.is_over:
+        click_spot(view.table, spell(view.sitting.legal[0]))
+    return view.sitting.history
+
+
+def test_games_are_played_to_their_end_by_clicks_with_gifts_and_going_out(view):
+    games = []
+    for _ in range(3):
+        games.append(play_to_the_end(view))
+        assert view.sitting.banner
+        click(view.new_button)
+    assert any(move.is_gift and move.seat == 0 for game in games for move in game.moves)
+    assert any(game.game.hands[game.game.winner] for game in games)
+    wins = [sum(game.game.winner == seat for game in games) for seat in range(3)]
+    assert view.score.text() == "You {} · West {} · East {}".format(*wins)
+
+
+def test_a_game_can_be_played_by_keys_alone(window, view):
+    for _ in range(400):
+        if your_move(view).sitting.history.is_over:
+            break
+        press(window, "Enter")
+    assert view.sitting.history.is_over
+
+
+def test_an_illegal_card_changes_nothing_and_says_why(view):
+    history = view.sitting.history
+    card = next(c for c in cards_in(history.game.hands[0]) if c not in view.sitting.legal)
+    click_spot(view.table, spell(card))
+    assert view.sitting.history is history
+    assert "does not fit" in view.sentence.text() or "start with" in view.sentence.text()
+
+
+def test_values_hints_and_hidden_cards_wait_until_asked_for(window, view):
+    assert (view.sitting.values, view.sitting.hint, view.sitting.thoughts) == ({}, None, None)
+    click(view.values)
+    assert set(view.sitting.values) == set(view.sitting.legal)
+    press(window, "H")
+    assert view.sitting.hint == max(view.sitting.values, key=view.sitting.values.get)
+    click(view.thinking)
+    assert "revealed" in view.table.note
+
+
+def test_undo_goes_back_to_your_last_move(view):
+    before = view.sitting.history.game
+    click_spot(view.table, spell(view.sitting.legal[0]))
+    click(your_move(view).undo_button)
+    assert view.sitting.history.game == before
+
+
+def test_the_trained_opponent_is_the_network_where_the_timeline_stands(window, view):
+    trainer = show(window, "sevens").trainer
+    for round_ in (300, 120):
+        trainer.seek(round_)
+        settle()
+    show(window, "sevens", "Play").choices[1].pick(TRAINED)
+    settle()
+    assert view.sitting.names[1] == "yours after 120 games"
+    assert np.array_equal(
+        view._seated[1][1].network.weights, trainer.place.moment.state.network.weights
+    )
+
+
+def test_the_review_lists_the_costliest_moves_and_plays_on_from_one(view):
+    history = play_to_the_end(view)
+    click(view.review)
+    panels = view.review_panels
+    click_spot(panels.costliest, spots(panels.costliest)[1])
+    review = panels.costliest.scene
+    assert review.chosen.cost == sorted(verdict.cost for verdict in review.verdicts)[-2]
+    assert spell(review.chosen.best) in view.sentence.text()
+    click(panels.resume)
+    assert view.sitting.history.game == history.moves[review.chosen.number].game
+    assert view.table.isVisible()

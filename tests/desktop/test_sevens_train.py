@@ -1,0 +1,112 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from ai.sevens.cards import cards_in
+from ai.sevens.history import spell
+from ai.sevens.record import Kind
+from tests.desktop.driving import click, click_spot, press, settle, show, spots, type_number
+
+
+@pytest.fixture
+def view(window):
+    return show(window, "sevens")
+
+
+def go(view, round_, kind, nth=0):
+    view.trainer.go(round_)
+    settle()
+    cursors = [n for n, event in enumerate(view.scene.record.events) if event.kind is kind]
+    view.trainer.go(round_, cursors[nth])
+    settle()
+    return view.scene
+
+
+def test_an_update_shows_the_position_that_it_corrects_with_the_trainers_numbers(view):
+    scene = go(view, 3, Kind.UPDATE, 40)
+    assert scene.reading.chance == pytest.approx(scene.update.y, abs=1e-7)
+    assert scene.move.seat == scene.update.seat
+    assert scene.number < scene.event.moves - 1
+    assert f"{scene.update.y:.1%}" in view.sentence.text()
+    assert f"move {scene.number + 1}" in view.table.note
+
+
+@pytest.mark.parametrize("preset", ["classic", "traces", "hidden", "strong"])
+def test_every_page_draws_every_kind_of_step(view, preset):
+    view.presets.pick(preset)
+    settle()
+    for kind in Kind:
+        go(view, 2, kind, -1)
+        for page in view.panels.pages:
+            view.panels.turn_to(page)
+            settle()
+            assert not page.grab().isNull()
+        assert view.sentence.text().endswith(".")
+    assert len(view.calibration.shown.lines[1].x)
+
+
+def test_a_card_lights_its_weight_whose_history_is_the_runs(view):
+    scene = go(view, 200, Kind.MOVE, 12)
+    card = cards_in(scene.position.hand)[0]
+    click_spot(view.table, spell(card))
+    assert view.scene.selection.input == card
+    assert view.history.isVisible()
+    line, run = view.history.shown.lines[0], scene.place.run
+    assert len(line.x) > 30
+    assert line.y[7] == run.state_at(int(line.x[7])).network.weights[card, 0]
+
+
+def test_an_edited_weight_changes_the_valuations_at_once_and_can_be_undone(window, view):
+    before = go(view, 20, Kind.MOVE, 12)
+    card = cards_in(before.position.hand)[0]
+    click_spot(view.weights, f"hand {spell(card)}")
+    type_number(view.history.value, "3")
+    after = view.scene
+    assert after.position == before.position
+    assert after.reading.chance > before.reading.chance + 0.3
+    assert after.place.run.seek(21).record.before.weights[card, 0] == 3
+    press(window, "Ctrl+Z")
+    assert view.scene.place.run is before.place.run
+    assert view.scene.values == before.values
+
+
+def test_a_unit_shows_what_it_responds_to(view):
+    view.presets.pick("strong")
+    settle()
+    click_spot(view.weights, "Unit 5:")
+    strongest = view.scene.network.weights[1:-1, 4].max()
+    assert any(spot.tip.endswith(f"{strongest:+.4f}") for spot in spots(view.weights))
+
+
+def test_a_click_on_the_win_chance_plot_goes_to_that_move(view):
+    go(view, 400, Kind.SUMMARY)
+    line = view.chance.shown.lines[3]
+    point = view.chance.to_pixels(line.x[4], line.y[4]).toPoint()
+    QTest.mouseClick(view.chance, Qt.MouseButton.LeftButton, pos=point)
+    settle()
+    assert (view.scene.event.kind, view.scene.event.moves) == (Kind.MOVE, line.x[4])
+    assert not np.array_equal(line.y, view.chance.shown.lines[2].y)
+
+
+def test_a_click_on_a_credit_bar_goes_to_that_update(view):
+    go(view, 1, Kind.RESULT)
+    click_spot(view.step, "k = 3")
+    assert view.scene.record.age(view.scene.event) == 3
+    assert view.scene.update.target in (0, 1)
+
+
+def test_the_editor_moves_cards_and_refuses_the_impossible(view):
+    go(view, 50, Kind.MOVE, 8)
+    view.panels.turn_to(view.editor)
+    start, ranking = view.editor.view, list(view.editor.values)
+    outside = next(spot for spot in spots(view.editor) if "another hand" in spot.tip)
+    click_spot(view.editor, outside)
+    assert view.editor.view.hand.bit_count() == start.hand.bit_count() + 1
+    assert [card for card in view.editor.values if card in ranking] == ranking
+    edited = view.editor.view
+    click_spot(view.editor, "7♥")
+    assert view.editor.view == edited
+    assert "on the table" in view.sentence.text()
+    click(view.editor.controls[0])
+    assert view.editor.view == start

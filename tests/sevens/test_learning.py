@@ -1,0 +1,145 @@
+import itertools
+
+import numpy as np
+import pytest
+
+from ai.lab import files
+from ai.lab.run import Run
+from ai.sevens import insight, players
+from ai.sevens.cards import cards_in
+from ai.sevens.editor import toggle_card
+from ai.sevens.inputs import COUNTS, KINDS
+from ai.sevens.learner import SEVENS
+from ai.sevens.match import HEURISTIC, MATCH_GAME, RANDOM, Result
+from ai.sevens.names import input_names
+from ai.sevens.network import Network, add_gradient
+from ai.sevens.settings import SevensSettings
+from ai.sevens.td import RULES
+from tests.lab.contract import Contract
+from tests.reference import sevens as slow
+
+
+class TestClassic(Contract):
+    learner = SEVENS
+    fork_changes = {"alpha": 0.2}  # noqa: RUF012
+
+
+class TestTraces(TestClassic):
+    preset = "traces"
+
+
+class TestStrong(TestClassic):
+    preset = "strong"
+
+
+def trained(preset, seed=0, **changes):
+    settings = SEVENS.presets[preset].settings.changed(changes)
+    return SEVENS.advance(SEVENS.start(settings, seed), settings, seed, settings.games)
+
+
+def win_rate(network, rival, games=9000):
+    return Result.of(players.from_network(network), rival, games, 99, MATCH_GAME).win_rate.value
+
+
+@pytest.mark.parametrize(
+    ("rule", "inputs", "hidden"), list(itertools.product(RULES, ("cards", "patterns"), (0, 5)))
+)
+def test_every_move_and_update_equals_the_plain_version(rule, inputs, hidden):
+    settings = SevensSettings(0.1, 0.7, 0.2, rule, inputs, hidden, games=6, alpha_decay=0.5)
+    state = SEVENS.start(settings, 4)
+    plain = slow.Learner(state.network.weights, state.network.output, settings)
+    for number in range(4):
+        state, rows, record = SEVENS.advance(state, settings, 4, 1)
+        moves = iter(record.moves)
+
+        def choose(game, best, moves=moves):
+            made = next(moves)
+            values = [plain.value(plain.encode(*game.after(c))) for c in (best(), made["card"])]
+            assert made["explored"] or values[0] == pytest.approx(values[1], abs=1e-6)
+            assert made["value"] == pytest.approx(values[1], abs=1e-5)
+            return int(made["card"])
+
+        plain.play(number, record.deck, choose)
+        written = record.updates[["seat", "index", "target", "y", "change"]].tolist()
+        np.testing.assert_allclose(written, np.array(plain.updates, float), atol=1e-5)
+        np.testing.assert_allclose(state.network.weights, plain.weights, atol=1e-5)
+        np.testing.assert_allclose(state.network.output, plain.output, atol=1e-5)
+        assert rows[0, 1] == len(record.moves)
+
+
+@pytest.mark.parametrize(("inputs", "hidden"), list(itertools.product(KINDS, (0, 7))))
+def test_gradients_equal_finite_differences(inputs, hidden):
+    state, _, record = trained("classic", inputs=inputs, hidden=hidden, games=3)
+    network, position = state.network, record.history.moves[-3].position
+    reading, gradient = insight.read(network, position), Network.zeros(network.kind, hidden)
+    add_gradient(gradient, 1.0, network, reading.inputs, reading.units.copy())
+    weights = [insight.Weight(int(i), unit) for i in reading.inputs for unit in range(hidden or 1)]
+    for weight in [*weights, *(insight.Weight(None, n) for n in range(len(network.output)))]:
+        totals = [
+            insight.read(weight.set_to(weight.of(network) + step, network), position).total
+            for step in (-1e-3, 1e-3)
+        ]
+        assert weight.of(gradient) == pytest.approx((totals[1] - totals[0]) / 2e-3, abs=2e-3)
+    assert not np.delete(gradient.weights, reading.inputs, axis=0).any()
+
+
+@pytest.mark.parametrize("preset", ["classic", "traces", "strong"])
+def test_the_weights_shown_at_an_update_give_its_guess(preset):
+    record = trained(preset, games=20)[2]
+    for number in range(1, record.update_count + 1, 7):
+        update = record.update(number)
+        position = record.history.moves[record.trails[update.seat][update.index]].position
+        shown = insight.read(record.network_at(number - 1), position).chance
+        assert shown == pytest.approx(update.y, abs=1e-7)
+        assert number in record.burst(number)
+
+
+def test_pulls_add_up_to_the_sum():
+    state, _, record = trained("strong", games=200)
+    reading = insight.read(state.network, record.history.moves[9].position)
+    total = insight.pulls(state.network, reading)[reading.inputs].sum() + state.network.output[-1]
+    assert total == pytest.approx(reading.total, abs=1e-5)
+
+
+def test_every_input_has_a_name():
+    assert [len(input_names(kind)) for kind in range(3)] == COUNTS.tolist()
+
+
+def test_classic_beats_random_players_and_loses_to_the_heuristic():
+    networks = [trained("classic", seed)[0].network for seed in range(5)]
+    assert np.mean([win_rate(network, RANDOM) for network in networks]) >= 0.54
+    assert np.mean([win_rate(network, HEURISTIC) for network in networks]) < 0.15
+
+
+def test_strong_beats_the_heuristic():
+    assert win_rate(trained("strong")[0].network, HEURISTIC, 30_000) >= 0.36
+
+
+def test_only_a_hidden_layer_changes_its_ranking_with_the_rest_of_the_hand():
+    def reorderings(network):
+        view = trained("classic", games=1)[2].history.choice_near(6)
+        ranking, count = list(insight.card_values(network, view)), 0
+        for card in set(range(52)) - {*ranking, *cards_in(view.table)}:
+            edited = insight.card_values(network, toggle_card(view, card))
+            count += [other for other in edited if other in ranking] != ranking
+        return count
+
+    assert reorderings(players.load("classic").network) == 0
+    assert reorderings(players.load("champion").network) > 0
+
+
+def test_a_run_that_diverges_stops_at_that_game_and_can_be_saved(tmp_path, monkeypatch):
+    monkeypatch.setattr("ai.sevens.learner.MAX_WEIGHT", 1.0)
+    run = Run.begin(SEVENS, settings=SevensSettings(alpha=0.5))
+    run.seek(500)
+    assert "without bound" in run.state.ending
+    assert not run.state_at(run.rounds - 1).ending
+    files.save(run, tmp_path / "run.glassbox")
+    assert files.load_as(tmp_path / "run.glassbox", SEVENS).state.ending
+
+
+@pytest.mark.parametrize("field", SevensSettings.fields(), ids=lambda field: field.key)
+def test_every_setting_works_at_both_ends(field):
+    for value in field.within or field.choices:
+        run = Run.begin(SEVENS, settings=SevensSettings().changed({field.key: value}))
+        assert np.isfinite(run.seek(3).state.network.weights).all()
