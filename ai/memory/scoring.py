@@ -71,45 +71,58 @@ def see(team: Team, frame: int, showing: int) -> None:
 def see_pick(team: Team, frame: int, deal: Array, pick: Lanes) -> None:
     """The same for the last frame, in which each network sees the card that it picked."""
     for i in range(len(team.h)):
-        weight = every(0)
-        for position in range(team.cards):
+        weight = load(team.weights[i, team.cards * deal[0]])
+        for position in range(1, team.cards):
             there = load(team.weights[i, team.cards * deal[position] + position])
             weight = if_equal(pick, every(position), there, weight)
         store(team.h[i], activate(load(team.memory[frame, i]) + weight, team.activation))
 
 
 @inner
+def firing(team: Team) -> int:
+    """The neurons that are not 0 in every lane, as a bit set. Only they add anything to a sum."""
+    active = 0
+    for j in range(len(team.h)):
+        active |= (nonzero(load(team.h[j])) != 0) << j
+    return active
+
+
+@inner
 def remember(team: Team, frame: int) -> None:
     """memory ← W·h + b, for the frame after this one."""
-    neurons = len(team.h)
+    neurons, active = len(team.h), firing(team)
     # Most of the time goes here, and two neurons at once share the fetching of h.
     for i in range(0, neurons, 2):
         k = min(i + 1, neurons - 1)
         w_i, w_k = team.weights[i, team.inputs :], team.weights[k, team.inputs :]
-        total_i, total_k = load(w_i[neurons]), load(w_k[neurons])
-        for j in range(neurons):
+        total_i, total_k, senders = load(w_i[neurons]), load(w_k[neurons]), active
+        while senders:
+            j = lowest_bit(senders)
             total_i = total_i + load(w_i[j]) * load(team.h[j])
             total_k = total_k + load(w_k[j]) * load(team.h[j])
+            senders &= senders - 1
         store(team.memory[frame + 1, i], total_i)
         store(team.memory[frame + 1, k], total_k)
 
 
 @inner
-def preference(team: Team, position: int) -> Lanes:
-    """One row of V·h."""
+def preference(team: Team, position: int, senders: int) -> Lanes:
+    """One row of V·h, given the neurons that are `firing`."""
     column = team.inputs + len(team.h) + 1 + position
     total = every(0)
-    for j in range(len(team.h)):
+    while senders:
+        j = lowest_bit(senders)
         total = total + load(team.weights[j, column]) * load(team.h[j])
+        senders &= senders - 1
     return total
 
 
 @inner
 def choose(team: Team) -> Lanes:
     """argmax(V·h), the lowest position on a tie."""
-    pick, best = every(0), every(-np.inf)
+    pick, best, active = every(0), every(-np.inf), firing(team)
     for position in range(team.cards):
-        liking = preference(team, position)
+        liking = preference(team, position, active)
         pick = if_greater(liking, best, every(position), pick)
         best = if_greater(liking, best, liking, best)
     return pick
@@ -146,8 +159,8 @@ def new_team(neurons: int, width: int, exam: Exam, activation: int) -> Team:
 def seat(team: Team, networks: Array) -> None:
     """Put up to 64 networks in the lanes, each with its neurons at 0."""
     for i in range(networks.shape[1]):
-        for column in range(networks.shape[2]):
-            for lane in range(len(networks)):
+        for lane in range(len(networks)):
+            for column in range(networks.shape[2]):
                 team.weights[i, column, lane] = networks[lane, i, column]
         store(team.h[i], every(0))
     remember(team, -1)
@@ -223,7 +236,9 @@ def watch(weights: Array, exam: Exam, activation: int, forced: Array) -> Games:
                     store(team.h[i], every(forced[frame, i]))
                 games.h[case, frame, i] = team.h[i, 0]
             for position in range(cards):
-                games.preferences[case, frame, position] = _alone(preference(team, position), row)
+                games.preferences[case, frame, position] = _alone(
+                    preference(team, position, firing(team)), row
+                )
             remember(team, frame)
             first, second = second, choose(team)
         games.picks[case, 0], games.picks[case, 1] = _alone(first, row), _alone(second, row)

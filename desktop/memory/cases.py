@@ -46,9 +46,7 @@ class Cases(Dense[Scene]):
 
     def refresh(self, scene: Scene) -> None:
         count = len(scene.examination.cases)
-        self.caption(
-            f"wins {scene.examination.wins:,} · click one to watch it", f"All {count:,} cases"
-        )
+        self.caption(f"wins {scene.examination.wins:,} · click one", f"All {count:,} cases")
 
     def table(self) -> Sequence[Sequence[object]]:
         if not self.scene:

@@ -30,13 +30,19 @@ class WinsCurve(CurvePlot):
     design = (430, 150)
 
     def lines(self) -> list[Line]:
-        assert self.trainer.place
-        run = self.trainer.place.run
-        summaries, lines = run.summaries, []
-        for index, name in enumerate(run.learner.columns):
-            wins, (colour, dash) = summaries.rows[:, index], series_style(index)
+        place = self.trainer.place
+        assert place
+        run, lines = place.run, []
+        # The generation that is being stepped through has been computed, but not yet seen.
+        summaries = run.summaries.until(place.done if place.round == run.rounds else run.rounds)
+        rounds, rows = summaries.rounds, summaries.rows
+        if founders := run.curve.get(0):
+            rounds = np.insert(rounds, 0, 0)
+            rows = np.insert(rows, 0, [founders["wins"].value, founders["median"].value], axis=0)
+        for index, (name, wins) in enumerate(zip(run.learner.columns, rows.T, strict=True)):
+            colour, dash = series_style(index)
             end = f"{name} {wins[-1]:,g}" if len(wins) else ""
-            lines.append(Line(name, summaries.rounds, wins, colour, end, dash, 2 - 0.7 * index))
+            lines.append(Line(name, rounds, wins, colour, end, dash, 2 - 0.7 * index))
         return lines
 
     def chart(self, scene: StepScene) -> Chart | None:

@@ -57,6 +57,9 @@ def draw_neuron(
     pen: Pen, centre: QPointF, radius: float, scene: Scene, neuron: int, value: float
 ) -> None:
     c, chosen = pen.colours, neuron == scene.focus.neuron
+    if neuron not in scene.living:
+        pen.circle(centre, radius * 0.2, c.faint)
+        return
     fill = theme.signed(value) if value else c.panel
     pen.circle(centre, radius, fill, c.ink if chosen else c.faint, 2 if chosen else 0.7)
     arm = QPointF(radius * 0.6, -radius * 0.6)
@@ -91,9 +94,10 @@ def draw_preferences(pen: Pen, area: QRectF, shares: Array, pick: int | None) ->
         pale = mix(c.well, c.faint, 0.7) if pick is None else mix(c.well, c.violet, 0.35)
         pen.box(bar.normalized(), c.violet if card == pick else pale, radius=2)
         number = QRectF(slot.x() - 2, floor + 1, slot.width() + 4, 13)
-        pen.text(
-            number, str(card + 1), 11, c.violet if card == pick else c.muted, bold=card == pick
-        )
+        if card == pick:
+            pen.text(number, str(card + 1), 11, c.violet, bold=True)
+        elif slot.width() > 6:
+            pen.text(number, str(card + 1), 11, c.muted)
         pen.spot(slot, f"Card {card + 1}: {share:.1%}")
 
 

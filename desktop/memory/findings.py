@@ -7,11 +7,11 @@ from PySide6.QtCore import QRectF
 
 from ai.lab.arrays import Array
 from ai.memory.surgery import needs
-from desktop.memory.drawing import Dense, case_name, draw_bitmap
+from desktop.memory.drawing import Dense, case_name, deal_name, draw_bitmap
 from desktop.memory.theatre import Operation, TheatreScene
 from desktop.shell.theme import mix, theme
 from desktop.widgets.canvas import Canvas
-from desktop.widgets.pen import LEFT, RIGHT, Pen, cell, inset
+from desktop.widgets.pen import LEFT, RIGHT, Pen, cell, inset, text_width
 
 
 class Operations(Canvas[TheatreScene]):
@@ -84,19 +84,31 @@ class Needs(Dense[TheatreScene]):
         if (lost := self.lost) is None:
             pen.message("Silencing each neuron in turn…")
             return
-        c, area = pen.colours, QRectF(2, 15, pen.width - 4, pen.height - 30)
-        for neuron, cases in enumerate(lost):
+        c, area = pen.colours, QRectF(50, 15, pen.width - 52, pen.height - 30)
+        cases = scene.examination.cases
+        names = [deal_name(case) for case in cases[::8]] if len(cases) == 48 else ["cases"]
+        for row, name in enumerate(names):
+            side = cell(QRectF(0, area.y(), 46, area.height()), len(names), 1, row, 0, 0)
+            pen.text(side, name, 11, c.muted, LEFT, bold=True)
+        pen.text(QRectF(0, area.bottom() + 1, 46, 14), "neuron", 11, c.muted, LEFT)
+        for neuron, needed in enumerate(lost):
             slot = cell(area, 1, len(lost), 0, neuron, min(3, 48 / len(lost)))
-            draw_bitmap(pen, slot, cases[:, None], (c.well, theme.signed(-0.85)))
-            if slot.width() > 9:
-                top, foot = (
-                    QRectF(slot.x() - 1, y, slot.width() + 2, 14) for y in (0, area.bottom() + 1)
+            draw_bitmap(pen, slot, needed[:, None], (c.well, theme.signed(-0.85)))
+            top = QRectF(slot.x() - 1, 0, slot.width() + 2, 14)
+            if text_width(str(len(cases)), 10, True) <= top.width():
+                pen.text(
+                    top, str(needed.sum()), 10, c.orange if needed.any() else c.muted, bold=True
                 )
-                pen.text(top, str(cases.sum()), 10, c.orange if cases.any() else c.muted, bold=True)
-                pen.text(foot, str(neuron + 1), 10, c.muted)
+            if neuron % (1 + len(lost) // 20) == 0:
+                pen.text(
+                    top.adjusted(-6, 0, 6, 0).translated(0, area.bottom() + 1),
+                    str(neuron + 1),
+                    10,
+                    c.muted,
+                )
             if neuron == scene.focus.neuron:
                 pen.box(inset(slot, -1), line=c.ink, width=1.6, radius=2)
-            tip = f"Without neuron {neuron + 1} it loses {cases.sum():,} more cases"
+            tip = f"Without neuron {neuron + 1} it loses {needed.sum():,} more cases"
             pen.spot(slot, tip, partial(self._choose, scene, area, neuron))
 
     def _choose(self, scene: TheatreScene, area: QRectF, neuron: int) -> None:

@@ -19,17 +19,17 @@ from desktop.widgets.pen import LEFT, RIGHT, Pen, cell, inset
 _ORDINALS = ("First", "Second", "Third", "Fourth", "Fifth", "Sixth")
 
 
-def draw_strip(pen: Pen, area: QRectF, scene: Scene, case: int) -> None:
+def draw_strip(pen: Pen, area: QRectF, scene: Scene, case: int, rows: int = 1) -> None:
     """One game. Frames that are taller than wide stack their parts."""
     examination, c = scene.examination, pen.colours
     face_up, game = examination.face_up(case), examination.cases[case]
     titles = ["Face down"] * (len(face_up) - 1) + ["Its pick"]
     titles[1 : 1 + len(game.shown)] = [f"{word} card" for word in _ORDINALS[: len(game.shown)]]
     picks = [None] * (len(face_up) - 2) + examination.games.picks[case].tolist()
-    implants = dict(scene.surgery.implants)
+    implants, across = dict(scene.surgery.implants), -(-len(face_up) // rows)
 
     for frame, (up, title, pick) in enumerate(zip(face_up, titles, picks, strict=True)):
-        box = cell(inset(area, 1), 1, len(face_up), 0, frame, 6)
+        box = cell(inset(area, 1), rows, across, frame // across, frame % across, 6)
         now = c.violet if frame == scene.focus.frame else None
         pen.box(box, mix(c.panel, c.well, 0.6), now, 1.6, 7)
         pen.spot(box, f"Frame {frame + 1}", partial(scene.choose, frame=frame))
@@ -43,16 +43,16 @@ def draw_strip(pen: Pen, area: QRectF, scene: Scene, case: int) -> None:
         cards, neurons, words, bars = _parts(box.adjusted(5, 23, -5, -4))
         draw_deal(pen, cards, game, up)
         draw_neurons(pen, neurons, scene, examination.games.h[case, frame])
-        if pick is None:
-            pen.text(words, "preference", 11, c.muted)
-        else:
+        if pick is not None:
             pen.text(words, f"picks card {pick + 1}", 12, c.violet, bold=True)
+        elif words.bottom() < bars.top():
+            pen.text(words, "preference", 11, c.muted)
         draw_preferences(pen, bars, examination.probabilities(case, frame), pick)
 
 
 def _parts(room: QRectF) -> list[QRectF]:
     """Where the cards, the neurons, the words and the bars go."""
-    if room.height() > 1.7 * room.width():
+    if room.height() > 1.5 * room.width():
         shares = [(0, 0, 1, 0.38), (0, 0.41, 1, 0.28), (0, 0.71, 1, 0.06), (0.03, 0.78, 0.94, 0.22)]
     else:
         shares = [
@@ -82,7 +82,8 @@ class Frames(Canvas[Scene]):
         )
 
     def draw(self, pen: Pen, scene: Scene) -> None:
-        draw_strip(pen, QRectF(0, 0, pen.width, pen.height), scene, scene.focus.case)
+        rows = 1 if len(scene.examination.face_up(scene.focus.case)) == 5 else 2
+        draw_strip(pen, QRectF(0, 0, pen.width, pen.height), scene, scene.focus.case, rows)
 
 
 class TwoDeals(Canvas[Scene]):

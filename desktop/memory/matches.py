@@ -55,6 +55,11 @@ class Match:
     def tick(self) -> Self:
         return replace(self, frame=self.frame + 1) if self.is_flashing else self
 
+    def tally(self, earlier_outcomes: list[str]) -> str:
+        """The running score."""
+        outcomes = [*earlier_outcomes, self.outcome]
+        return "Races: " + ", ".join(f"{outcomes.count(o)} {o}" for o in ("won", "drawn", "lost"))
+
     def go_on(self) -> Self:
         raise NotImplementedError
 
@@ -249,6 +254,9 @@ class Dealing(Match):
     def results(self) -> Results:
         latest = list(self.played[-RACE_LENGTH:])
         return {"You": _padded([not won for won in latest]), "The network": _padded(latest)}
+
+    def tally(self, earlier_outcomes: list[str]) -> str:
+        return f"Fooled it in {self.played.count(False)} of {len(self.played)} deals"
 
     def sentence(self) -> str:
         if not self.has_picked:

@@ -1,6 +1,7 @@
 """Memory's Play view: race a network on the same deals, or be the dealer and try to fool it."""
 
 import secrets
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -65,9 +66,14 @@ may break the rules that it evolved under."""
         self.build_bar(self.opponent, self.flash)
 
         self._focus = Focus()
-        self._tally = {"won": 0, "drawn": 0, "lost": 0}
+        self._moves: deque[Callable[[Any], Match]] = deque()
+        self.worker.refused.connect(lambda _: self._make_move())
+        self.thinking.toggled.connect(
+            lambda on: self._panels.turn_to(self._thinking if on else self._score)
+        )
+        self._outcomes: list[str] = []
         self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(partial(self._act, Match.tick))
+        self._timer.timeout.connect(partial(self._act, lambda match: match.tick()))
         self.mode.chosen.connect(lambda _: self.new_game())
         self.opponent.chosen.connect(lambda _: self.new_game())
         self.bind(self._go_on, "Space")
@@ -117,18 +123,15 @@ may break the rules that it evolved under."""
         self._thinking.present(
             Scene(examination=match.games, who="", focus=self._focus, choose=self._choose)
         )
-        self._panels.turn_to(self._thinking if self.thinking.isChecked() else self._score)
         self.wait.setVisible(isinstance(match, Dealing))
         self.wait.setText(f"Extra wait: {match.case.wait}")
-        tally = self._tally.copy()
-        if match.outcome:
-            tally[match.outcome] += 1
-        self.score.setText("Races: " + ", ".join(f"{n} {word}" for word, n in tally.items()))
+        self.score.setText(match.tally(self._outcomes))
         self.say(match.sentence())
 
     def _begin(self, match: Match) -> None:
+        self._moves.clear()
         if self.match and self.match.outcome:
-            self._tally[self.match.outcome] += 1
+            self._outcomes.append(self.match.outcome)
         self._show(match)
 
     def _show(self, match: Match) -> None:
@@ -139,12 +142,16 @@ may break the rules that it evolved under."""
             self._timer.start(int(self.flash.value))
         self.refresh()
 
-    def _act(self, action: Callable[[Any], Match]) -> None:
-        """A move is made on the worker, as it may make the network play."""
-        if self.worker.busy:
-            QTimer.singleShot(1, self, partial(self._act, action))
-        elif self.match:
-            self.worker.ask(partial(action, self.match), self._show)
+    def _act(self, move: Callable[[Any], Match]) -> None:
+        """Moves wait their turn on the worker, as some of them make the network play."""
+        self._moves.append(move)
+        if not self.worker.busy:
+            self._make_move()
+
+    def _make_move(self) -> None:
+        if self._moves and (match := self.match):
+            move = self._moves.popleft()
+            self.worker.stream(lambda: [move(match)], self._show, self._make_move)
 
     def _go_on(self) -> None:
         if self.match and self.match.outcome:

@@ -44,9 +44,7 @@ class Population(Dense[StepScene]):
 
     def refresh(self, scene: StepScene) -> None:
         imported = scene.step.generation.population.imported.any(axis=1)
-        note = (
-            f"{imported.sum():,} carry imported neurons" if imported.any() else "click to watch one"
-        )
+        note = f"{imported.sum():,} descendants" if imported.any() else "click to watch one"
         self.caption(note)
 
     def table(self) -> Sequence[Sequence[object]]:

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 from ai.memory.network import Network
+from ai.memory.pruning import living
 from ai.memory.surgery import INTACT, Examination, Surgery
 
 
@@ -15,7 +17,8 @@ class Focus:
     case: int = 10
     other: int = 0
     """The case beside it, where two are compared."""
-    frame: int = 3
+    frame: int = -2
+    """If negative, counted from the end: it starts on the first pick."""
     neuron: int | None = None
     column: int | None = None
     """With `neuron`, one weight."""
@@ -27,7 +30,8 @@ class Focus:
     def within(self, examination: Examination) -> Self:
         """Without whatever this network does not have."""
         case, other = (index % len(examination.cases) for index in (self.case, self.other))
-        frame = min(self.frame, len(examination.face_up(case)) - 1)
+        frames = len(examination.face_up(case))
+        frame = min(self.frame, frames - 1) % frames
         neurons, columns = examination.network.weights.shape
         if (self.neuron or 0) >= neurons or (self.column or 0) >= columns:
             return replace(self, case=case, other=other, frame=frame, neuron=None, column=None)
@@ -51,6 +55,11 @@ class Scene:
     @property
     def network(self) -> Network:
         return self.examination.network
+
+    @cached_property
+    def living(self) -> frozenset[int]:
+        """The neurons that have not been pruned away."""
+        return frozenset(living(self.network)) | self.surgery.silenced
 
     def choose_case(self, case: int) -> None:
         if case != self.focus.case:

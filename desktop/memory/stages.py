@@ -113,20 +113,20 @@ class Step:
         wins = [f"{before.wins[parent]:,}" for parent in birth.parents]
         match self.stage:
             case Stage.SCORE:
-                who = "networks with random weights" if before.round == 0 else "networks"
+                who = "random networks" if before.round == 0 else "networks"
                 return (
                     f"{len(before.wins):,} {who} each play all {before.cases:,} cases. The best "
-                    f"wins {before.wins.max():,}. Step to breed the next generation, or Run."
+                    f"wins {before.wins.max():,}. Step to breed them, or Run."
                 )
             case Stage.SELECT if self.settings.selection == "lexicase":
                 return (
-                    f"Child {self.child + 1} needs a parent. Cases are drawn at random, and only "
-                    f"each one's winners stay in the field. The one that is left wins {wins[0]}."
+                    "To choose a parent, cases are drawn at random, and only their winners stay "
+                    f"in. The last one left wins {wins[0]}."
                 )
             case Stage.SELECT:
                 return (
-                    f"Child {self.child + 1} needs a parent. A few networks are drawn at random, "
-                    f"and the best of them wins {wins[0]}."
+                    "To choose a parent, a few networks are drawn at random. The best of them "
+                    f"wins {wins[0]}."
                 )
             case Stage.CROSS if len(wins) == 2:
                 return (
@@ -154,11 +154,16 @@ class Step:
                 f"After {self.settings.patience:,} generations without a gain, evolution starts "
                 "afresh with random networks."
             )
+        if heirs := after.population.imported.any(axis=1).sum():
+            return (
+                f"{heirs:,} of the {len(after.wins):,} networks now carry neurons from an imported "
+                f"chromosome. The best wins {best:,} of {after.cases:,}."
+            )
         passed = [name for name, most in self.settings.puzzle.ceilings().items() if best > most]
-        beyond = f", more than is possible with {passed[-1]}" if passed else ""
+        beyond = f": more than “{passed[-1]}” allows" if passed else ""
         return (
-            f"The best two networks stay, and children replace the rest. The best now wins "
-            f"{best:,} of {after.cases:,}{beyond}."
+            f"Children replace all but the best two. The best network wins {best:,} of "
+            f"{after.cases:,}{beyond}."
         )
 
 

@@ -93,29 +93,27 @@ def _draw_scores(pen: Pen, scene: StepScene) -> None:
 
 
 def _draw_selection(pen: Pen, scene: StepScene, progress: float) -> None:
-    step, c = scene.step, pen.colours
-    rows = [_contest(scene, trail) for trail in step.birth.trails]
-    height = min(19, (pen.height - TOP - 26 * len(rows)) / sum(map(len, rows)))
-    top = float(TOP)
-    for which, parent in enumerate(step.birth.parents):
-        _draw_name(
-            pen, top, f"Parent {'AB'[which]}: network {parent + 1}", step.generation.wins[parent]
-        )
-        top += 20
-        for turn, (name, share, figure, case) in enumerate(rows[which]):
-            line = QRectF(0, top + turn * height, pen.width, height - 1.5)
-            if turn <= progress * len(rows[which]):
-                now = scene.focus.sieve == (which, turn)
-                bar = QRectF(line.x(), line.y(), max(line.width() * share, 2), line.height())
-                pen.box(bar, mix(c.panel, (c.blue, c.orange)[which], 0.25), radius=3)
-                if now:
-                    pen.box(line, line=c.violet, width=1.5, radius=3)
-                words, size = line.adjusted(5, 0, -4, 0), min(12, max(height - 2, 6))
-                pen.text(words.adjusted(0, 0, -52, 0), name, size, c.ink, LEFT)
-                pen.text(words, figure, size, c.ink, RIGHT, bold=True)
-            click = partial(scene.choose, sieve=(which, turn), case=case)
-            pen.spot(line, f"{name}: {figure}", click)
-        top += len(rows[which]) * height + 6
+    """How one parent was chosen. A click on the other's name shows how that one was."""
+    step, c, parents = scene.step, pen.colours, scene.step.birth.parents
+    shown = scene.focus.sieve[0] if scene.focus.sieve else 0
+    for which, parent in enumerate(parents):
+        tab = cell(QRectF(0, TOP - 3, pen.width, 20), 1, 2, 0, which)
+        name = f"Parent {'AB'[which]} wins {step.generation.wins[parent]:,}"
+        pen.text(tab, name, 13, c.ink if which == shown else c.muted, LEFT, which == shown)
+        pen.spot(tab, f"{name}: network {parent + 1}", partial(scene.choose, sieve=(which, 0)))
+    rows = _contest(scene, step.birth.trails[shown])
+    height = min(22, (pen.height - TOP - 20) / len(rows))
+    for turn, (name, share, figure, case) in enumerate(rows):
+        line = QRectF(1, TOP + 20 + turn * height, pen.width - 2, height - 1.5)
+        if turn <= progress * len(rows):
+            bar = QRectF(line.x(), line.y(), max(line.width() * share, 2), line.height())
+            pen.box(bar, mix(c.panel, (c.blue, c.orange)[shown], 0.25), radius=3)
+            if scene.focus.sieve == (shown, turn):
+                pen.box(line, line=c.violet, width=1.5, radius=3)
+            words, size = line.adjusted(5, 0, -4, 0), min(12, max(height - 2, 6))
+            pen.text(words.adjusted(0, 0, -52, 0), name, size, c.ink, LEFT)
+            pen.text(words, figure, size, c.ink, RIGHT, bold=True)
+        pen.spot(line, f"{name}: {figure}", partial(scene.choose, sieve=(shown, turn), case=case))
 
 
 def _contest(scene: StepScene, trail: Array) -> list[tuple[str, float, str, int]]:
@@ -134,7 +132,7 @@ def _contest(scene: StepScene, trail: Array) -> list[tuple[str, float, str, int]
         name = f"wins {case_name(scene.examination.cases[asked])}"
         rows.append((name, left / size, f"{left:,} left", asked))
     if rows[-1][1] * size > 1.5:
-        rows.append(("no case parts them: one is drawn", 1 / size, "1 left", case))
+        rows.append(("these tie, so one is drawn", 1 / size, "1 left", case))
     return rows
 
 

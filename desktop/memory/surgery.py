@@ -56,12 +56,11 @@ class SurgeryPanels(Panels):
         verb = "Wake" if neuron in scene.surgery.silenced else "Silence"
         self.silence.setText(f"{verb} {'a neuron' if neuron is None else f'neuron {neuron + 1}'}")
         self.prune.setText("Stop pruning" if self.theatre.is_pruning else "Prune")
-        self.undo.setEnabled(len(scene.record) > 1)
-        self.weight.setEnabled(column is not None)
+        self.undo.setEnabled(self.theatre.undo_stack.canUndo() or self.theatre.is_pruning)
+        self.weight.setVisible(column is not None)
         self.weight.blockSignals(True)
         if neuron is None or column is None:
             self._weight_name.setText("Click a weight to edit it")
-            self.weight.clear()
         else:
             self._weight_name.setText(scene.network.describe(neuron, column).capitalize())
             self.weight.setValue(float(scene.network.weights[neuron, column]))
@@ -83,6 +82,6 @@ def _sentence(scene: TheatreScene) -> str:
             f"This network {score}. With the cards face down, it picks card {first} in both deals."
         )
     return (
-        f"With the cards face down, both deals look the same. Yet it picks card {first} in one and "
-        f"card {second} in the other: only the neurons differ. It {score}."
+        f"Face down, both deals look the same, yet it picks card {first} in A and card {second} in "
+        "B. Only the neurons differ."
     )

@@ -57,6 +57,7 @@ class Theatre(QObject):
         self.undo_stack = QUndoStack(self)
         self._worker = Worker(self)
         self._worker.refused.connect(self.refused)
+        self.undo_stack.canUndoChanged.connect(self.changed)
         self._unpruned: Record = ()
 
     def scene(self) -> TheatreScene:
@@ -85,8 +86,10 @@ class Theatre(QObject):
             # The most telling deal to compare is one in which it picks differently.
             other = int(np.argmax(picks[:, 0] != picks[focus.case, 0]))
             self.focus = replace(focus, other=other, frame=intact.patient.puzzle.pairs)
-            self.undo_stack.clear()
-            self._show((intact,))
+            if len(self.record) > 1:
+                self._commit(self.record, (intact,))
+            else:
+                self._show((intact,))
 
         self.stop_pruning()
         self._worker.ask(lambda: _operation(name, load()), begin)

@@ -124,7 +124,6 @@ class MemoryTrain(TrainView[MemorySettings, Generation, Breeding]):
         )
 
     def _present_evolution(self, step: Step, examination: Examination) -> None:
-        self.focus = self.focus.within(examination)
         generation, network, who = step.watched
         is_newborn = generation is step.breeding.after and step.stage is not Stage.CROSS
         mutations = step.breeding.birth(network).mutations if is_newborn else ()
@@ -133,7 +132,7 @@ class MemoryTrain(TrainView[MemorySettings, Generation, Breeding]):
             StepScene(
                 examination=examination,
                 who=who,
-                focus=self.focus,
+                focus=self.focus.within(examination),
                 choose=self.choose,
                 changed=tuple(weight for mutation in mutations for weight in mutation.weights),
                 step=step,

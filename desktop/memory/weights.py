@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QRectF
 
+from ai.lab.arrays import Array
 from desktop.memory.drawing import Dense
 from desktop.memory.scene import Scene
 from desktop.widgets.heat import MOST_CELLS, draw_heat, draw_key, reach_of
@@ -13,12 +15,19 @@ from desktop.widgets.pen import RIGHT, Pen, cell, inset, signed
 _GUTTER = 7
 
 
+def _typical(weights: Array) -> Array:
+    """Without the largest few, which would leave all the others pale."""
+    sizes = np.sort(np.abs(weights[weights != 0]))
+    return sizes[: len(sizes) - len(sizes) // 25]
+
+
 class Weights(Dense[Scene]):
     title = "Network weights"
     about = (
         "Each **row** is one neuron: how strongly it listens to each card (U) and to each neuron "
         "of the frame before (W), its bias (b), and how it votes for each pick (V). Blue excites "
-        "and orange inhibits.\n\n**The weights never change during a game**, so they cannot hold "
+        "and orange inhibits, and a gap is a weight of zero.\n\n"
+        "**The weights never change during a game**, so they cannot hold "
         "the deal. Only evolution changes them: violet rings mark the latest changes.\n\n"
         "The title opens the same weights as a wiring diagram."
     )
@@ -38,7 +47,7 @@ class Weights(Dense[Scene]):
         network, focus, c = scene.network, scene.focus, pen.colours
         loop, bias, picks, width = network.columns
         area = QRectF(18, 19, pen.width - 20, pen.height - 40)
-        pitch, reach = (area.width() - 3 * _GUTTER) / width, reach_of(network.weights)
+        pitch, reach = (area.width() - 3 * _GUTTER) / width, reach_of(_typical(network.weights))
         gap = 1.5 if min(pitch, area.height() / network.neurons) > 8 else 0.5
         height = min(area.height(), network.neurons * pitch * 2.2)
         area.adjust(0, 0, 0, height - area.height())
@@ -88,5 +97,10 @@ class Weights(Dense[Scene]):
             return self.under_mouse(area, len(values), len(columns)) or (0, 0)
 
         draw_heat(pen, area, values, reach, tip, click, gap)
+        for neuron, index in np.argwhere(values == 0).tolist():
+            cut = cell(area, len(values), len(columns), neuron, index, gap)
+            pen.painter.fillRect(inset(cut, -gap / 2), pen.colours.panel)
+        if not values.any() and area.width() > 40:
+            pen.text(area, "none", 13, pen.colours.muted)
         if values.size > MOST_CELLS:
             pen.spot(area, lambda: tip(*pointed()), lambda: click(*pointed()))

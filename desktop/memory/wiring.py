@@ -15,7 +15,7 @@ from desktop.widgets.controls import button
 from desktop.widgets.heat import reach_of
 from desktop.widgets.pen import Pen
 
-MOST_WIRES, MOST_PULSES = 110, 36
+MOST_WIRES, MOST_PULSES = 90, 24
 FRAME_MILLISECONDS = 1100
 
 
@@ -87,7 +87,7 @@ class Wiring(Canvas[Scene]):
             pen.text(rect, name, min(11, height - 2), theme.ink_on(fill))
         for neuron, value in enumerate(examination.games.h[focus.case, focus.frame].tolist()):
             draw_neuron(pen, ring[neuron], size, scene, neuron, value)
-            if size >= 8:
+            if size >= 8 and neuron in scene.living:
                 pen.text(pen.spots[-1].rect, str(neuron + 1), 10, theme.ink_on(theme.signed(value)))
         shares = examination.probabilities(focus.case, focus.frame)
         for card, point in enumerate(picks):
@@ -116,9 +116,10 @@ class Wiring(Canvas[Scene]):
         drawn[:, columns.bias] = False
         weights = scene.network.weights * drawn
         flow = scene.examination.flow(focus.case, focus.frame) * drawn
-        sources, reach = [*inputs, *ring], reach_of(scene.network.weights)
+        sources = [*inputs, *ring]
 
         for values, most, active in ((weights, MOST_WIRES, False), (flow, MOST_PULSES, True)):
+            reach = reach_of(values)
             for neuron, column in _largest(values, most):
                 if column < columns.bias:
                     path = _wire(sources[column], ring[neuron], size)

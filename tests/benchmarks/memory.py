@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,13 +21,13 @@ fitness_threshold = 48
 pop_size = 256
 reset_on_extinction = True
 no_fitness_termination = False
-seed = 0
+seed = {seed}
 [DefaultGenome]
 num_inputs = 8
 num_outputs = 4
-num_hidden = {hidden}
+num_hidden = 0
 feed_forward = False
-initial_connection = {wiring}
+initial_connection = full_direct
 activation_default = relu
 activation_options = relu
 activation_mutate_rate = 0
@@ -47,7 +48,7 @@ enabled_rate_to_true_add = 0
 enabled_rate_to_false_add = 0
 {numbers}
 [DefaultSpeciesSet]
-compatibility_threshold = {threshold}
+compatibility_threshold = 3.0
 [DefaultStagnation]
 species_fitness_func = max
 max_stagnation = 30
@@ -55,7 +56,7 @@ species_elitism = 2
 [DefaultReproduction]
 elitism = 2
 survival_threshold = 0.2
-min_species_size = 1
+min_species_size = 2
 """
 NEAT_NUMBER = """
 {0}_init_type = gaussian
@@ -97,17 +98,24 @@ def bench_classic():
 
 
 def bench_scoring():
-    moment = Run.begin(MEMORY).seek(100)
-    weights, recipe = moment.state.population.weights, moment.settings.recipe()
-    networks = [moment.state.network(place, moment.settings) for place in range(len(weights))]
-    matrices = [np.stack([network.matrices()[name] for network in networks]) for name in "WUbV"]
-    batched = reference.Batched()
-    ours = seconds(lambda: score(weights, recipe.exam, recipe.activation), repeats=200)
-    theirs = seconds(lambda: batched.won(*matrices), repeats=50)
+    """The kernel skips silent neurons, so it is timed on populations from all along a real run."""
+    run, batched, ours, theirs = Run.begin(MEMORY), reference.Batched(), [], []
+    # Once it has freed a large block, malloc recycles NumPy's temporaries, which doubles its speed.
+    np.ones(2**21)
+    recipe, size = run.settings.recipe(), run.settings.population
+    for generation in np.linspace(0, run.seek(run.length).round, 11).astype(int).tolist():
+        state = run.state_at(generation)
+        networks = [state.network(place, run.settings).matrices() for place in range(size)]
+        matrices = [np.stack([network[name] for network in networks]) for name in "WUbV"]
+        kernel = partial(score, state.population.weights, recipe.exam, recipe.activation)
+        ours.append(seconds(kernel, repeats=50))
+        theirs.append(seconds(partial(batched.won, *matrices), repeats=50))
+    ratios = np.divide(theirs, ours)
     yield Row(
         "Memory scoring, 256 networks on 48 cases",
-        f"{len(weights) / ours:,.0f} networks/s",
-        f"batched NumPy: {len(weights) / theirs:,.0f} ({theirs / ours:.1f}×)",
+        f"{size / np.mean(ours):,.0f} networks/s",
+        f"batched NumPy: {size / np.mean(theirs):,.0f} ({sum(theirs) / sum(ours):.1f}×; "
+        f"{ratios[0]:.1f}× on the first generation, {ratios[-1]:.1f}× on the last)",
     )
 
 
@@ -123,16 +131,16 @@ def bench_settings():
 
 
 def bench_neat():
-    """NEAT gets our neurons, inputs, population size and mutation size, and wins as its fitness."""
-    for hidden, wiring, threshold in ((0, "full_direct", 3), (12, "full_direct", 1.5)):
-        best, generations, spent = run_neat(hidden, wiring, threshold)
-        yield Row(
-            f"neat-python on Memory classic, starting with {hidden} hidden neurons",
-            f"{best} of 48 after {spent:.0f} s and {generations} generations",
-        )
+    """NEAT grows its networks from direct links, as it is meant to. It gets our activation, inputs,
+    population size and mutation size, and wins as its fitness."""
+    best, generations = np.array([run_neat(seed) for seed in range(3)]).T
+    yield Row(
+        f"neat-python on Memory classic, {NEAT_SECONDS} s for each of 3 seeds",
+        f"{', '.join(map(str, best))} of 48 cases, in about {generations.mean():.0f} generations",
+    )
 
 
-def run_neat(hidden, wiring, threshold):
+def run_neat(seed):
     import neat
 
     numbers = [("weight", 0, 0.5, 0.1), ("bias", 0, 0.1, 0.1), ("response", 1, 0, 0)]
@@ -140,9 +148,7 @@ def run_neat(hidden, wiring, threshold):
     text = "".join(NEAT_NUMBER.format(*number) for number in numbers)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "neat.ini")
-        path.write_text(
-            NEAT_CONFIG.format(hidden=hidden, wiring=wiring, threshold=threshold, numbers=text)
-        )
+        path.write_text(NEAT_CONFIG.format(seed=seed, numbers=text))
         parts = neat.DefaultReproduction, neat.DefaultSpeciesSet, neat.DefaultStagnation
         config = neat.Config(neat.DefaultGenome, *parts, str(path))
     config.genome_config.activation_defs.add("relu", lambda total: min(1.0, max(0.0, total)))
@@ -166,4 +172,4 @@ def run_neat(hidden, wiring, threshold):
     population, began, best = neat.Population(config), time.process_time(), 0
     while best < 48 and time.process_time() - began < NEAT_SECONDS:
         best = population.run(judge, 1).fitness
-    return best, population.generation, time.process_time() - began
+    return best, population.generation

@@ -3,9 +3,10 @@ from collections import defaultdict
 import pytest
 
 from ai.lab.errors import UserError
-from ai.memory.game import Race, swapped, toggled, unfamiliar
+from ai.memory.game import Race, swapped, toggled, unfamiliar, weakness
 from ai.memory.learner import MEMORY
 from ai.memory.puzzle import PUZZLES, Case, Puzzle, all_cases
+from ai.memory.surgery import examine
 from tests.reference import memory as reference
 
 REMEMBERED = {
@@ -73,3 +74,12 @@ def test_the_dealer_is_told_when_a_case_is_outside_the_puzzle():
     assert not unfamiliar(Puzzle(), toggled(toggled(case, 0), 1))
     assert "each rank" in unfamiliar(Puzzle(), swapped(case, 1, 2))
     assert "wait" in unfamiliar(Puzzle(), case._replace(wait=1))
+
+
+def test_the_champions_weakness_is_a_longer_wait(champion):
+    case = weakness(champion)
+    assert case.wait == 1
+    assert examine(champion, cases=[case, case._replace(wait=0)]).games.won.tolist() == [
+        False,
+        True,
+    ]
