@@ -11,7 +11,7 @@ from ai.lab.arrays import Array
 from ai.lab.chance import Stream, below, new_stream, normal, uniform
 from ai.lab.kernel import inner, kernel
 from ai.memory.puzzle import Exam
-from ai.memory.scoring import score
+from ai.memory.scoring import copy, score
 from ai.memory.selection import TOURNAMENT_SIZE, Contest, lexicase, new_contest, tournament
 
 ELITES = 2
@@ -124,7 +124,7 @@ def breed(old: Population, recipe: Recipe, stream: Stream, births: Births) -> tu
         births.parents[child, 0], births.parents[child, 1] = a, b
         for neuron in range(neurons):
             giver = b if births.from_b[child, neuron] else a
-            _copy(old.weights[giver, neuron], weights[child, neuron])
+            copy(old.weights[giver, neuron], weights[child, neuron])
             imported[child, neuron] = old.imported[giver, neuron]
         if child >= ELITES:
             mutate(chromosomes[child], recipe, stream, births.mutated[child], births.changes[child])
@@ -180,9 +180,3 @@ def _no_births(population: Population, recipe: Recipe) -> Births:
         np.full((size, recipe.mutations), -1),
         np.zeros((size, recipe.mutations, 2), np.float32),
     )
-
-
-@inner
-def _copy(source: Array, target: Array) -> None:
-    for index in range(len(source)):
-        target[index] = source[index]

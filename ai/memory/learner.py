@@ -120,6 +120,7 @@ class Evolution(Learner[MemorySettings, Generation, Breeding]):
     name = "memory"
     noun = "generation"
     presets = PRESETS
+    usual_length = 1000
     columns = ("best", "median")
     curve = Curve(
         "cases won", {"wins": "best network", "median": "median network"}, gap=25, growth=1.2

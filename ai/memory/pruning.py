@@ -1,7 +1,8 @@
 """Making a network as small as it can be without losing a case."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
 import numpy as np
@@ -13,6 +14,7 @@ from ai.memory.settings import settings_for
 from ai.memory.surgery import results
 
 RETRAINING_PATIENCE = 1500
+Cut = Callable[[Network], Network]
 
 
 def prune(network: Network) -> Iterator[Network]:
@@ -20,27 +22,33 @@ def prune(network: Network) -> Iterator[Network]:
 
     Yields the network after each cut. Whole neurons go first, and then the smallest weights.
     """
-    while smaller := _first_harmless(network, _cuts(network)):
-        network = smaller
-        yield network
+    before = None
+    while network is not before:
+        before = network
+        for plan in (_neuron_cuts, _weight_cuts):
+            for smaller in _harmless(network, plan(network)):
+                yield (network := smaller)
 
 
-def _cuts(network: Network) -> Iterator[Network]:
-    for neuron in living(network):
-        yield network.silenced(neuron)
-    sizes = np.abs(network.weights)
-    for weight in np.argsort(sizes, axis=None, kind="stable")[np.sum(sizes == 0) :]:
-        neuron, column = divmod(int(weight), sizes.shape[1])
-        yield network.with_weight(neuron, column, 0)
+def _neuron_cuts(network: Network) -> list[Cut]:
+    return [partial(Network.silenced, neuron=neuron) for neuron in living(network)]
 
 
-def _first_harmless(network: Network, cuts: Iterator[Network]) -> Network | None:
-    while batch := [cut for _, cut in zip(range(WIDTH - 1), cuts, strict=False)]:
-        won = results([network, *batch])
-        for cut, its_wins in zip(batch, won[1:], strict=True):
-            if its_wins[won[0]].all():
-                return cut
-    return None
+def _weight_cuts(network: Network) -> list[Cut]:
+    places = sorted(np.argwhere(network.weights).tolist(), key=lambda p: abs(network.weights[*p]))
+    return [partial(Network.with_weight, neuron=i, column=j, value=0) for i, j in places]
+
+
+def _harmless(network: Network, cuts: list[Cut]) -> Iterator[Network]:
+    """Go through the cuts in turn, and make each one that loses no case."""
+    while cuts:
+        # Scoring a whole team costs no more than scoring one network, so it looks ahead.
+        tried = [cut(network) for cut in cuts[: WIDTH - 1]]
+        won = results([network, *tried])
+        passed = np.flatnonzero(won[1:, won[0]].all(axis=1))
+        if len(passed):
+            yield (network := tried[passed[0]])
+        cuts = cuts[passed[0] + 1 if len(passed) else len(tried) :]
 
 
 def living(network: Network) -> Sequence[int]:

@@ -150,7 +150,7 @@ def _rows(first: int, second: int) -> Array:
 
 @kernel
 def new_team(neurons: int, width: int, exam: Exam, activation: int) -> Team:
-    cards, frames = exam.deals.shape[1], exam.frames.shape[1] + 2
+    cards, frames = exam.deals.shape[1], exam.frames.shape[1] + 1
     weights, h, memory = _rows(neurons, width), _rows(1, neurons)[0], _rows(frames, neurons)
     return Team(weights, h, memory, activation, cards, cards * cards // 2)
 
@@ -223,27 +223,38 @@ def watch(weights: Array, exam: Exam, activation: int, forced: Array) -> Games:
         np.zeros((cases, 2), np.int64),
         np.zeros(cases, np.bool_),
     )
-    row = np.empty(WIDTH, np.float32)
-    for case in range(cases):
-        first = second = every(0)
-        for frame in range(exam.lengths[case] + 1):
-            if frame < exam.lengths[case]:
+    row, first, previous = np.empty(WIDTH, np.float32), every(0), 0
+    for case in exam.order:
+        last = exam.lengths[case]
+        for frame in range(exam.known[case]):
+            copy(games.h[previous, frame], games.h[case, frame])
+            copy(games.preferences[previous, frame], games.preferences[case, frame])
+        for frame in range(exam.known[case], last + 1):
+            if frame < last:
                 see(team, frame, exam.frames[case, frame])
             else:
-                see_pick(team, frame, exam.deals[case], second)
+                see_pick(team, frame, exam.deals[case], first)
             for i in range(neurons):
                 if not np.isnan(forced[frame, i]):
                     store(team.h[i], every(forced[frame, i]))
                 games.h[case, frame, i] = team.h[i, 0]
-            for position in range(cards):
-                games.preferences[case, frame, position] = _alone(
-                    preference(team, position, firing(team)), row
-                )
-            remember(team, frame)
-            first, second = second, choose(team)
+            active = firing(team)
+            for card in range(cards):
+                games.preferences[case, frame, card] = _alone(preference(team, card, active), row)
+            if frame < last:
+                remember(team, frame)
+                first = choose(team)
+        second, previous = choose(team), case
         games.picks[case, 0], games.picks[case, 1] = _alone(first, row), _alone(second, row)
         games.won[case] = _alone(is_pair(exam.deals[case], first, second), row) > 0
     return games
+
+
+@inner
+def copy(source: Array, target: Array) -> None:
+    """`target[:] = source`, which numba makes slower and takes seconds to compile."""
+    for index in range(len(source)):
+        target[index] = source[index]
 
 
 @inner
