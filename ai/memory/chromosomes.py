@@ -17,12 +17,16 @@ from ai.memory.puzzle import MAX_DELAY, PUZZLES, Puzzle
 MAX_BYTES = 2**22
 
 
-def save(network: Network, path: Path) -> None:
+def as_json(network: Network) -> dict[str, object]:
     names = [name for name, puzzle in PUZZLES.items() if puzzle == network.puzzle]
     chromosome = {name: matrix.tolist() for name, matrix in network.matrices().items()}
     chromosome["activation"] = network.activation
     chromosome["puzzle"] = names[0] if names else asdict(network.puzzle)
-    write_text(path, json.dumps(chromosome) + "\n")
+    return chromosome
+
+
+def save(network: Network, path: Path) -> None:
+    write_text(path, json.dumps(as_json(network)) + "\n")
 
 
 def read(path: Path) -> Network:
