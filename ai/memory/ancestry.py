@@ -8,6 +8,8 @@ import numpy as np
 from ai.memory.learner import MEMORY, Birth, Generation, MemoryRun
 
 STRETCH = 50
+STRETCH_BYTES = 2**26
+"""A stretch is held in memory whole, so large populations get shorter ones."""
 
 
 class Ancestor(NamedTuple):
@@ -24,7 +26,8 @@ def line_of(run: MemoryRun, state: Generation, place: int) -> Iterator[Ancestor]
     """A network and its ancestors, newest first. Of two parents it follows the fitter."""
     while state.round:
         chapter = max(c.start for c in run.chapters if c.start < state.round)
-        earlier = run.state_at(max(chapter, state.round - STRETCH))
+        stretch = min(STRETCH, 1 + STRETCH_BYTES // state.nbytes)
+        earlier = run.state_at(max(chapter, state.round - stretch))
         settings, steps = run.settings_after(earlier.round), []
         while earlier.round < state.round:
             earlier, _, breeding = MEMORY.advance(earlier, settings, run.seed, 1)

@@ -69,7 +69,7 @@ class Needs(Dense[TheatreScene]):
 
     def refresh(self, scene: TheatreScene) -> None:
         self.caption("cases lost without it")
-        if (latest := scene.record[-1]) is not self._asked:
+        if (latest := scene.record[-1]) is not self._asked and not scene.is_pruning:
             self._asked = latest
             self.worker.ask(lambda: (latest, needs(latest.patient, latest.surgery)), self._show)
 
@@ -82,7 +82,7 @@ class Needs(Dense[TheatreScene]):
 
     def draw(self, pen: Pen, scene: TheatreScene) -> None:
         if (lost := self.lost) is None:
-            pen.message("Silencing each neuron in turn…")
+            pen.message("Pruning…" if scene.is_pruning else "Silencing each neuron in turn…")
             return
         c, area = pen.colours, QRectF(50, 15, pen.width - 52, pen.height - 30)
         cases = scene.examination.cases

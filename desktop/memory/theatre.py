@@ -39,6 +39,7 @@ Record = tuple[Operation, ...]
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TheatreScene(Scene):
     record: Record
+    is_pruning: bool
 
 
 def _operation(name: str, patient: Network, surgery: Surgery = INTACT) -> Operation:
@@ -72,6 +73,7 @@ class Theatre(QObject):
             changed=tuple(edit[:2] for edit in surgery.edits),
             compares=True,
             record=self.record,
+            is_pruning=self.is_pruning,
         )
 
     def choose(self, **changes: Any) -> None:
