@@ -158,6 +158,9 @@ class Evolution(Learner[MemorySettings, Generation, Breeding]):
     def baselines(self, settings: MemorySettings) -> Mapping[str, Estimate]:
         return {label: exact(wins) for label, wins in settings.puzzle.ceilings().items()}
 
+    def shortfall(self, scores: Mapping[str, Estimate]) -> str:
+        return "not perfect" if scores["wins"].value < scores["wins"].samples else ""
+
     def pack(self, state: Generation) -> Arrays:
         return {
             "weights": state.population.weights,

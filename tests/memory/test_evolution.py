@@ -49,6 +49,7 @@ class TestRestarts(TestClassic):
 def test_classic_becomes_perfect_and_stops_there(seed):
     run = finished(seed=seed)
     assert run.state.ending
+    assert not MEMORY.shortfall(run.measure(run.rounds))
     assert run.summaries.rows[:-1, 0].max() < run.summaries.rows[-1, 0] == 48
     matrices = run.state.network(run.state.best, run.settings).matrices()
     assert all(reference.play(matrices, case)[2] for case in reference.cases())
@@ -57,6 +58,7 @@ def test_classic_becomes_perfect_and_stops_there(seed):
 def test_no_memory_reaches_16_and_never_passes_it():
     run = finished("no-memory")
     assert run.summaries.rows[:, 0].max() == 16
+    assert MEMORY.shortfall(run.measure(run.rounds)) == "not perfect"
     assert not run.state.network(5, run.settings).matrices()["W"].any()
 
 
