@@ -3,6 +3,7 @@
 from pathlib import Path
 from pkgutil import resolve_name
 
+from ai.contest.arena import Arena
 from ai.lab import files
 from ai.lab.learner import AnyLearner, choose
 
@@ -23,6 +24,12 @@ def learner(name: str) -> AnyLearner:
 
 def game_of(learner: str) -> str:
     return LEARNERS[learner].split(".")[1]
+
+
+def arena(game: str) -> type[Arena]:
+    game = choose({name: name for name in GAMES}, game, "game")
+    found: type[Arena] = resolve_name(f"ai.contest.{game}:{game.capitalize()}Arena")
+    return found
 
 
 def players(game: str) -> dict[str, str]:

@@ -6,6 +6,8 @@ import typer
 
 from ai.cli import battleship, memory, sevens
 from ai.cli.listing import list_
+from ai.cli.sweep import sweep
+from ai.cli.tournament import tournament
 from ai.cli.train import train
 from ai.lab.errors import UserError
 
@@ -20,6 +22,8 @@ export = typer.Typer(help="Write a player's model as JSON.", no_args_is_help=Tru
 
 app.command("list")(list_)
 app.command()(train)
+app.command()(sweep)
+app.command()(tournament)
 app.add_typer(evaluate, name="evaluate")
 app.add_typer(export, name="export")
 for name, game in {"sevens": sevens, "memory": memory, "battleship": battleship}.items():

@@ -1,11 +1,26 @@
 """`glassbox evaluate battleship` and `glassbox export battleship`."""
 
 import json
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ai.cli.common import Force, Games, Json, Log, Out, Player, Seed, progress, report, write_log
+from ai.cli.common import (
+    MAX_GAMES,
+    Force,
+    Json,
+    Log,
+    Out,
+    Player,
+    Seconds,
+    Seed,
+    progress,
+    report,
+    write_log,
+)
+from ai.contest.agent import MOVE_SECONDS, AgentFile
+from ai.lab.errors import UserError
 from ai.lab.output import claim, write_text
 
 Rules = Annotated[str, typer.Option(help="hit-miss, or sunk to announce which ship sank.")]
@@ -14,27 +29,45 @@ Rules = Annotated[str, typer.Option(help="hit-miss, or sunk to announce which sh
 def evaluate(
     player: Player,
     rules: Rules = "hit-miss",
-    placer: Annotated[str, typer.Option(help="random, apart, learned or a saved file.")] = "random",
-    games: Games = 1000,
+    placer: Annotated[
+        str | None, typer.Option(help="random (the default), apart, learned or a saved file.")
+    ] = None,
+    fleets: Annotated[
+        Path | None, typer.Option(help="Play each fleet of this table once, in order.")
+    ] = None,
+    games: Annotated[
+        int | None, typer.Option(min=1, max=MAX_GAMES, help="How many games: by default 1,000.")
+    ] = None,
     seed: Seed = 0,
     log: Log = None,
+    seconds: Seconds = MOVE_SECONDS,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Count the shots that a shooter needs to sink fresh fleets."""
     import numpy as np
 
-    from ai.battleship import players, study
-    from ai.battleship.shooting import caveat
+    from ai.battleship import players, roster, study
+    from ai.contest import battleship
 
     claim(log, force=force)
     rules = rules.strip().lower()
-    shooter, hider = players.shooter(player, rules), players.placer(placer)
-    if note := caveat(shooter, rules):
-        typer.echo(f"Note: {note}", err=True)
+    if fleets and (placer or games):
+        raise UserError(
+            "--fleets plays each fleet in the file once. Leave out --placer and --games."
+        )
+    shooter = battleship.load(AgentFile.named(player, "shoot", seconds) or player, rules)
+    if fleets:
+        hidden, source = roster.read_fleets(fleets), f"fleets of {fleets}"
+    else:
+        hider = players.placer(placer or "random")
+        hidden, source = study.fresh_fleets(games or 1000, seed, hider), f"{hider.name} fleets"
+    games = len(hidden)
     with progress("games", games) as show:
-        for played in study.evaluate(shooter, study.fresh_fleets(games, seed, hider), rules, seed):
+        for played in battleship.evaluate(shooter, hidden, rules, seed):
             show(len(played.fleets))
+    if note := battleship.remark(shooter, rules):
+        typer.echo(f"Note: {note}", err=True)
     if log:
         write_log(log, played.log())
 
@@ -46,7 +79,7 @@ def evaluate(
         "interval": [score.low, score.high],
     }
     text = (
-        f"{shooter.name} sank {games:,} {hider.name} fleets under {rules} rules in a mean of "
+        f"{shooter.name} sank {games:,} {source} under {rules} rules in a mean of "
         f"{score.value:.2f} shots (95% interval {score.low:.2f} to {score.high:.2f}). "
         f"The median was {median:g}."
     )

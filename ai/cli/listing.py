@@ -1,7 +1,7 @@
 """`glassbox list`."""
 
 from ai import catalog
-from ai.cli.common import Json, report
+from ai.cli.common import Json, aligned, report
 from ai.lab.learner import AnyLearner
 from ai.lab.settings import show
 
@@ -46,5 +46,4 @@ def _as_text(learner: AnyLearner) -> list[str]:
 
 
 def _section(title: str, rows: dict[str, str]) -> str:
-    width = max(map(len, rows))
-    return "\n".join([title, *(f"  {name:{width}}  {about}" for name, about in rows.items())])
+    return f"{title}\n{aligned([('', *row) for row in rows.items()])}"

@@ -5,7 +5,20 @@ from typing import Annotated
 
 import typer
 
-from ai.cli.common import Force, Games, Json, Log, Out, Player, Seed, progress, report, write_log
+from ai.cli.common import (
+    Force,
+    Games,
+    Json,
+    Log,
+    Out,
+    Player,
+    Seconds,
+    Seed,
+    progress,
+    report,
+    write_log,
+)
+from ai.contest.agent import MOVE_SECONDS, Agent, AgentFile
 from ai.lab.output import claim, write_text
 
 
@@ -15,19 +28,26 @@ def evaluate(
     games: Games = 9000,
     seed: Seed = 0,
     log: Log = None,
+    seconds: Seconds = MOVE_SECONDS,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Play one player against two of another. It sits in seat g mod 3 in game g."""
-    from ai.sevens import logs, match, players
+    from ai.contest import sevens
 
     claim(log, force=force)
-    first, rival = players.load(player), players.load(against)
+    first, rival = (
+        sevens.load(AgentFile.named(p, "choose", seconds) or p) for p in (player, against)
+    )
+    entries: list[dict[str, object]] = []
     with progress("games", games) as show:
-        for result in match.play_match(first, rival, games, seed):
+        for result in sevens.play_match(first, rival, games, seed, entries if log else None):
             show(result.games)
     if log:
-        write_log(log, logs.match_log(first, rival, games, seed))
+        write_log(log, entries)
+    for agent in (first, rival):
+        if isinstance(agent, Agent) and agent.note:
+            typer.echo(f"Note: {agent.name} {agent.note}.", err=True)
     rate, wins = result.win_rate, int(result.won.sum())
     data = {"games": games, "wins": wins, "draws": result.draws, "win_rate": rate.value}
     text = (

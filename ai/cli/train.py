@@ -1,32 +1,38 @@
 """`glassbox train`."""
 
-import signal
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ai import catalog
-from ai.cli.common import Force, Json, Log, Out, assignments, progress, report, write_log
+from ai.cli.common import (
+    INTERRUPTED,
+    Changes,
+    Force,
+    Json,
+    Learner,
+    Log,
+    Out,
+    Preset,
+    assignments,
+    catching_interrupt,
+    progress,
+    report,
+    write_log,
+)
 from ai.lab import files
 from ai.lab.errors import UserError
-from ai.lab.learner import AnyLearner, choose
+from ai.lab.learner import AnyLearner
 from ai.lab.output import claim
 from ai.lab.run import MAX_ROUNDS, Run
 
-INTERRUPTED = 130
-
 
 def train(
-    learner: Annotated[str, typer.Argument(help=", ".join(catalog.LEARNERS))],
+    learner: Learner,
     out: Out,
-    preset: Annotated[str, typer.Option(help="A named set of settings.")] = "",
-    set_: Annotated[
-        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting.")
-    ] = None,
+    preset: Preset = "",
+    set_: Changes = None,
     seed: Annotated[int | None, typer.Option(help="The same seed gives the same run.")] = None,
     rounds: Annotated[
         int | None, typer.Option(min=0, max=MAX_ROUNDS, help="The total, also with --resume.")
@@ -48,14 +54,12 @@ def train(
     if resume:
         run = _resumed(chosen, resume, preset, changes, seed)
     else:
-        preset = preset or next(iter(chosen.presets))
-        settings = choose(chosen.presets, preset, f"{chosen.name} preset").settings
-        run = Run.begin(chosen, preset, settings.changed(changes), seed or 0)
+        run = Run.begin(chosen, preset, seed=seed or 0, changes=changes)
     first, total = run.rounds, run.length if rounds is None else rounds
     if rounds is not None and rounds < first:
         raise UserError(f"{resume} has {first:,} rounds already, and --rounds is the total.")
 
-    with _catching_interrupt() as interrupted, progress(f"{chosen.noun}s", total) as show:
+    with catching_interrupt() as interrupted, progress(f"{chosen.noun}s", total) as show:
         for moment in run.train(total):
             show(moment.round)
             if interrupted.is_set():
@@ -94,14 +98,3 @@ def _resumed(
     if settings == run.settings:
         return run
     return run.fork(run.rounds, "", settings)
-
-
-@contextmanager
-def _catching_interrupt() -> Iterator[threading.Event]:
-    """Turn Ctrl+C into a flag, so that it lands between rounds and never inside a save."""
-    flag = threading.Event()
-    previous = signal.signal(signal.SIGINT, lambda *_: flag.set())
-    try:
-        yield flag
-    finally:
-        signal.signal(signal.SIGINT, previous)

@@ -12,6 +12,7 @@ from ai.lab.arrays import Array, Arrays
 from ai.lab.errors import UserError
 from ai.lab.settings import Settings
 from ai.lab.stats import Estimate
+from ai.lab.verdicts import Scale
 
 
 class State(Protocol):
@@ -59,6 +60,10 @@ class Curve:
     first: int = 0
     percent: bool = False
     lower_is_better: bool = False
+
+    @property
+    def scale(self) -> Scale:
+        return Scale(self.about, self.percent, self.lower_is_better)
 
     def rounds(self) -> Iterator[int]:
         point = self.first
@@ -110,6 +115,10 @@ class Learner(Protocol[S, St, R_co]):
 
     def baselines(self, settings: S) -> Mapping[str, Estimate]:
         """The fixed levels that give the curve its meaning, by label."""
+
+    def shortfall(self, scores: Mapping[str, Estimate]) -> str:
+        """A few words if a finished run with these scores has failed to learn."""
+        return ""
 
     def pack(self, state: St) -> Arrays:
         """The state as named arrays, for a file."""

@@ -1,5 +1,6 @@
 """A run: one learner's history, which can be extended, sought through and forked."""
 
+import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from ai.lab.arrays import same
 from ai.lab.checkpoints import Checkpoints
 from ai.lab.errors import UserError
 from ai.lab.learner import Learner, R, S, St, choose
-from ai.lab.settings import MAX_SEED
+from ai.lab.settings import MAX_SEED, describe
 from ai.lab.stats import Estimate
 from ai.lab.summaries import Summaries
 
@@ -46,7 +47,7 @@ class Moment(Generic[S, St, R]):
 
 
 class Run(Generic[S, St, R]):
-    """The only mutable object of the lab. One thread may extend it while others read it."""
+    """The only mutable object of the lab. Threads may share it: they take turns to extend it."""
 
     def __init__(
         self,
@@ -72,17 +73,23 @@ class Run(Generic[S, St, R]):
         self.drifted = False
         """Whether a replay has missed a stored state, as it may in a file from another machine."""
         self._slice = 1
+        self._extending = threading.Lock()
 
     @classmethod
     def begin(
-        cls, learner: Learner[S, St, R], preset: str = "", settings: S | None = None, seed: int = 0
+        cls,
+        learner: Learner[S, St, R],
+        preset: str = "",
+        settings: S | None = None,
+        seed: int = 0,
+        changes: Mapping[str, object] | None = None,
     ) -> Self:
         """A run at round 0, by default with its preset's settings."""
         if not 0 <= seed <= MAX_SEED:
             raise UserError(f"The seed cannot be {seed}: use 0 to {MAX_SEED}.")
         preset = preset.strip().lower() or next(iter(learner.presets))
         defaults = choose(learner.presets, preset, f"{learner.name} preset").settings
-        chapter = Chapter(0, settings or defaults)
+        chapter = Chapter(0, (settings or defaults).changed(changes or {}))
         state = learner.start(chapter.settings, seed)
         nothing = Summaries(np.empty((0, len(learner.columns)), np.float32))
         return cls(learner, preset, seed, [chapter], [state], nothing, {})
@@ -99,36 +106,44 @@ class Run(Generic[S, St, R]):
     def length(self) -> int:
         return self.learner.length(self.settings)
 
+    @property
+    def is_finished(self) -> bool:
+        return bool(self.state.ending) or self.rounds >= self.length
+
     def settings_after(self, done: int) -> S:
         """The settings of the round that follows `done` rounds."""
         return [chapter for chapter in self.chapters if chapter.start <= done][-1].settings
 
     def train(self, total: int) -> Iterator[Moment[S, St, R]]:
         """Extend the run to `total` rounds or its ending, a slice at a time."""
-        while self.rounds < total and not self.state.ending:
-            point = next(round_ for round_ in self.learner.curve.rounds() if round_ > self.rounds)
-            # Stopping on the curve's points leaves checkpoints there for the measuring.
-            yield self._advance(
-                self.state, min(total, max(point, self.rounds + self.learner.stride))
-            )
+        while True:
+            with self._extending:
+                if self.rounds >= total or self.state.ending:
+                    return
+                # Stopping on the curve's points leaves checkpoints there for the measuring.
+                point = next(point for point in self.learner.curve.rounds() if point > self.rounds)
+                limit = min(total, max(point, self.rounds + self.learner.stride))
+                moment = self._advance(self.state, limit)
+            yield moment
 
     def approach(self, round_: int) -> Iterator[Moment[S, St, R]]:
         """Go to a round (from 1), a slice at a time, training as far as needed.
 
         The last moment is that round's, or that of the ending if it comes first.
         """
-        if self.state.ending:
-            round_ = min(round_, self.rounds)
-        if round_ > self.rounds:
-            yield from self.train(round_)
-        elif recalled := self._recall(round_):
+        for moment in self.train(round_):
+            yield moment
+            if moment.round == round_ or moment.state.ending:
+                return
+        round_ = min(round_, self.rounds)
+        if recalled := self._recall(round_):
             yield recalled
-        else:
-            state = self.checkpoints.before(round_ - 1)
-            while state.round < round_ and not state.ending:
-                moment = self._advance(state, round_)
-                state = moment.state
-                yield moment
+            return
+        state = self.checkpoints.before(round_ - 1)
+        while state.round < round_ and not state.ending:
+            moment = self._advance(state, round_)
+            state = moment.state
+            yield moment
 
     def seek(self, round_: int) -> Moment[S, St, R]:
         """The moment of a round (from 1)."""
@@ -159,20 +174,39 @@ class Run(Generic[S, St, R]):
         summaries = self.summaries.until(round_)
         return type(self)(self.learner, self.preset, self.seed, chapters, states, summaries, curve)
 
+    def what_if(self, round_: int, settings: S) -> Self:
+        """A fork if these settings can follow the old, or else a new start with the same seed."""
+        if not round_ or not settings.can_follow(self.settings_after(round_)):
+            return self.begin(self.learner, self.preset, settings, self.seed)
+        return self.fork(self.seek(round_).round, "", settings)
+
     def unmeasured(self) -> list[int]:
         """The curve's points that training has reached and measuring has not."""
         due = set(takewhile(lambda round_: round_ <= self.rounds, self.learner.curve.rounds()))
-        if self.state.ending or self.rounds >= self.length:
+        if self.is_finished:
             due.add(min(self.rounds, self.length))
         return sorted(due - self.curve.keys())
 
     def measure(self, round_: int) -> Mapping[str, Estimate]:
         """Score the state at a round, and put it on the curve."""
-        if round_ not in self.curve:
-            settings = self.settings_after(round_)
-            scores = self.learner.measure(self.state_at(round_), settings, self.seed)
+        scores = self.curve.get(round_)
+        if scores is None:
+            scores = self.learner.measure(
+                self.state_at(round_), self.settings_after(round_), self.seed
+            )
             self.curve = dict(sorted({**self.curve, round_: scores}.items()))
-        return self.curve[round_]
+        return scores
+
+    def changes(self) -> list[str]:
+        """What happened at each fork, in words."""
+        told = []
+        for before, chapter in zip((self.chapters[0], *self.chapters), self.chapters, strict=False):
+            what = [describe(chapter.settings.differences(before.settings)), chapter.change]
+            if any(what):
+                told.append(
+                    f"from {self.learner.noun} {chapter.start:,}: {', '.join(filter(None, what))}"
+                )
+        return told
 
     def _recall(self, round_: int) -> Moment[S, St, R] | None:
         later = self.checkpoints.after(round_)

@@ -85,6 +85,12 @@ def describe(values: Mapping[str, Value]) -> str:
     return ", ".join(f"{key} = {show(value)}" for key, value in values.items())
 
 
+def split_values(text: str) -> list[str]:
+    """A typed list: "0.1, 0.5", or with decimal commas and semicolons, "0,1; 0,5"."""
+    parts = text.replace(",", ".").split(";") if ";" in text else text.split(",")
+    return [part.strip() for part in parts if part.strip()]
+
+
 @dataclass(frozen=True)
 class Settings:
     """The base of every learner's settings. An instance is always within its ranges."""

@@ -20,6 +20,10 @@ class Estimate(NamedTuple):
     def margin(self) -> float:
         return (self.high - self.low) / 2
 
+    @property
+    def could_be_zero(self) -> bool:
+        return self.samples < 2 or self.low <= 0 <= self.high
+
 
 def exact(value: float, count: int = 1) -> Estimate:
     """A value that was counted or derived, not sampled."""
@@ -32,6 +36,14 @@ def proportion(successes: float, trials: float) -> Estimate:
     centre = (rate + spread / 2) / (1 + spread)
     margin = (spread * rate * (1 - rate) + spread**2 / 4) ** 0.5 / (1 + spread)
     return Estimate(rate, max(0.0, centre - margin), min(1.0, centre + margin), round(trials))
+
+
+def advantage(samples: ArrayLike, others: ArrayLike) -> Estimate:
+    """The mean difference between results that come in pairs: the same deals, fleets or seeds.
+
+    Pairing takes out the luck that the two share. It is noise if the interval holds 0.
+    """
+    return mean(np.asarray(samples, float) - np.asarray(others, float))
 
 
 def mean(samples: ArrayLike) -> Estimate:

@@ -107,6 +107,9 @@ class SevensLearner(Learner[SevensSettings, SevensState, GameRecord]):
     def baselines(self, settings: SevensSettings) -> Mapping[str, Estimate]:
         return {"even match": exact(1 / 3)}
 
+    def shortfall(self, scores: Mapping[str, Estimate]) -> str:
+        return "no better than random" if scores["v_random"].low <= 1 / 3 else ""
+
     def pack(self, state: SevensState) -> Arrays:
         return {"weights": state.network.weights, "output": state.network.output}
 

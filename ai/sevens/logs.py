@@ -28,4 +28,4 @@ def match_log(player: Player, rival: Player, games: int, seed: int) -> Iterator[
     sheet = Sheet.blank(player, rival)
     for game in range(games):
         winners, moves = play_games((player, rival), seed, MATCH_GAME, (game, game + 1), sheet)
-        yield log_entry(sheet.deck, sheet.cards[:moves], winners[0])
+        yield log_entry(sheet.deck, sheet.moves["card"][:moves], winners[0])

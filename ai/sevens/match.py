@@ -11,15 +11,16 @@ from ai.lab.chance import Stream, new_stream, restart
 from ai.lab.kernel import inner, kernel
 from ai.lab.stats import Estimate, proportion
 from ai.sevens.network import Activity, Network, best_card, rate, sigmoid
-from ai.sevens.rules import DRAW, MAX_MOVES, UNDECIDED, deal, move, reward, shuffle_deck
+from ai.sevens.rules import DRAW, MAX_MOVES, UNDECIDED, Game, deal, move, reward, shuffle_deck
 from ai.sevens.view import Memories, View, after, forget, options, remember, view_of
 from ai.sevens.yardsticks import heuristic_card, random_card
 
 CURVE_GAME, MATCH_GAME = 2, 3
 """Purposes of random streams: neither's deals are ever trained on."""
-BY_CHANCE, BY_RULE, BY_NETWORK = range(3)
+BY_CHANCE, BY_RULE, BY_NETWORK, FROM_OUTSIDE = range(4)
 BINS = 10
 BATCH = 2000
+MOVE = np.dtype([("mover", "i8"), ("turn", "i8"), ("card", "i8"), ("guess", "f8")])
 
 
 class Player(NamedTuple):
@@ -34,10 +35,8 @@ class Sheet(NamedTuple):
     """What the kernel writes on."""
 
     deck: Array
-    cards: Array
-    """The moves of the latest game."""
-    guesses: Array
-    """The measured player's win chance after each of its moves in the latest game."""
+    moves: Array
+    """Of the latest game. A guess is the measured player's win chance after its move."""
     bins: Array
     """(BINS × 3), or empty for no guesses: how many fell in the bin, their sum, the rewards."""
     memories: Memories
@@ -46,10 +45,8 @@ class Sheet(NamedTuple):
     @classmethod
     def blank(cls, *players: Player, bins: int = 0) -> "Sheet":
         activity = Activity.blank(max(player.network.hidden for player in players))
-        deck, cards = np.zeros(52, np.int64), np.empty(MAX_MOVES, np.int64)
-        return cls(
-            deck, cards, np.empty(MAX_MOVES), np.zeros((bins, 3)), Memories.blank(), activity
-        )
+        deck, moves = np.zeros(52, np.int64), np.empty(MAX_MOVES, MOVE)
+        return cls(deck, moves, np.zeros((bins, 3)), Memories.blank(), activity)
 
 
 @inner
@@ -62,30 +59,48 @@ def choose(player: Player, view: View, stream: Stream, activity: Activity) -> in
 
 
 @inner
-def _play_game(
-    players: tuple[Player, Player], seat: int, stream: Stream, sheet: Sheet
-) -> tuple[int, int]:
-    """The first player sits in `seat`. Returns the winner and the number of moves."""
-    shuffle_deck(sheet.deck, stream)
+def _play_on(
+    players: tuple[Player, Player], seat: int, stream: Stream, sheet: Sheet, made: int
+) -> tuple[Game, int]:
+    """Go on after the moves `made`, to the end or to a move that is not for a kernel to choose.
+
+    The first player sits in `seat`. Returns the game and its number of moves.
+    """
     forget(sheet.memories)
-    game, moves, guesses = deal(sheet.deck), 0, 0
+    game, moves = deal(sheet.deck), 0
     while game.winner == UNDECIDED:
-        view = view_of(game, sheet.memories)
-        card = choose(players[0 if game.mover == seat else 1], view, stream, sheet.activity)
-        if game.mover == seat and len(sheet.bins):
-            total = rate(players[0].network, after(view, card), sheet.activity)
-            sheet.guesses[guesses] = sigmoid(total)
-            guesses += 1
-        remember(sheet.memories, game, card)
-        game = move(game, card)
-        sheet.cards[moves] = card
+        row, player = sheet.moves[moves], players[0 if game.mover == seat else 1]
+        row["mover"], row["turn"] = game.mover, game.turn
+        if moves >= made:
+            if player.method == FROM_OUTSIDE:
+                break
+            view = view_of(game, sheet.memories)
+            row["card"] = choose(player, view, stream, sheet.activity)
+            if game.mover == seat and len(sheet.bins):
+                row["guess"] = sigmoid(
+                    rate(player.network, after(view, row["card"]), sheet.activity)
+                )
+        remember(sheet.memories, game, row["card"])
+        game = move(game, row["card"])
         moves += 1
-    for guess in sheet.guesses[:guesses]:
-        row = sheet.bins[min(int(guess * BINS), BINS - 1)]
-        row[0] += 1
-        row[1] += guess
-        row[2] += reward(game.winner, seat)
-    return game.winner, moves
+    return game, moves
+
+
+@kernel
+def play_on(
+    players: tuple[Player, Player], seat: int, stream: Stream, sheet: Sheet, made: int
+) -> tuple[Game, int]:
+    return _play_on(players, seat, stream, sheet, made)
+
+
+@inner
+def _bin_guesses(sheet: Sheet, moves: int, seat: int, winner: int) -> None:
+    for row in sheet.moves[:moves]:
+        if row["mover"] == seat:
+            bin_ = sheet.bins[min(int(row["guess"] * BINS), BINS - 1)]
+            bin_[0] += 1
+            bin_[1] += row["guess"]
+            bin_[2] += reward(winner, seat)
 
 
 @kernel
@@ -95,9 +110,13 @@ def play_games(
     """Play games first to last − 1. Returns the winners, and the last game's number of moves."""
     first, last = games
     stream, winners, moves = new_stream(seed, purpose, first), np.empty(last - first, np.int8), 0
-    for game in range(first, last):
-        restart(stream, seed, purpose, game)
-        winners[game - first], moves = _play_game(players, game % 3, stream, sheet)
+    for number in range(first, last):
+        restart(stream, seed, purpose, number)
+        shuffle_deck(sheet.deck, stream)
+        game, moves = _play_on(players, number % 3, stream, sheet, 0)
+        winners[number - first] = game.winner
+        if len(sheet.bins):
+            _bin_guesses(sheet, moves, number % 3, game.winner)
     return winners, moves
 
 

@@ -24,6 +24,7 @@ class WeightHistory(Plot[Scene]):
         "fork, so you can watch whether learning undoes it. Ctrl+Z takes the edit back."
     )
     design = (590, 132)
+    waiting = "Click a weight, a card or a hidden unit to follow it through training."
 
     def __init__(self, edit: Callable[[float], None]) -> None:
         super().__init__()

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRectF
 
 from ai.sevens.history import SEATS, spell
-from desktop.sevens.sitting import YOU, Sitting, recount
+from desktop.sevens.sitting import YOU, Sitting
 from desktop.shell.theme import mix
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.pen import LEFT, RIGHT, Pen
@@ -20,6 +20,9 @@ class Moves(Canvas[Sitting]):
 
     def draw(self, pen: Pen, scene: Sitting) -> None:
         c, moves, top = pen.colours, scene.history.moves, 2.0
+        for note in scene.notes:
+            pen.paragraph(QRectF(0, top, pen.width, 34), note, 12, c.orange)
+            top += 36
         if scene.thoughts is not None:
             for seat in (1, 2):
                 top = self._draw_thoughts(pen, scene, seat, top) + 10
@@ -31,7 +34,7 @@ class Moves(Canvas[Sitting]):
                 break
             is_last = number == len(moves) - 1
             pen.text(QRectF(0, top, 24, 24), str(number + 1), 11, c.muted, RIGHT)
-            text = recount(moves[number], reveal=scene.thoughts is not None)
+            text = scene.recount(moves[number])
             ink = c.violet if is_last else c.ink if moves[number].seat == YOU else c.muted
             pen.text(QRectF(34, top, pen.width - 34, 24), text, 13, ink, LEFT, is_last)
             top += 24

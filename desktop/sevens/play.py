@@ -7,6 +7,9 @@ from functools import partial
 
 from PySide6.QtCore import QTimer
 
+from ai.contest import sevens as contest
+from ai.contest.arena import Snapshot
+from ai.lab.errors import UserError
 from ai.sevens import coach, players
 from ai.sevens.coach import Verdict
 from ai.sevens.history import SEATS, History, spell
@@ -14,7 +17,7 @@ from ai.sevens.rules import STUCK_LIMIT
 from desktop.sevens.moves import Moves
 from desktop.sevens.review import Review, ReviewPanels
 from desktop.sevens.seating import Seating
-from desktop.sevens.sitting import YOU, Seated, Sitting, announce, sit
+from desktop.sevens.sitting import PERSON, YOU, Seated, Sitting, announce, sit
 from desktop.shell.play import TRAINED, PlayView, Trained
 from desktop.shell.theme import theme
 from desktop.widgets.controls import Choice, button, toggle
@@ -52,9 +55,10 @@ Holding a card back blocks everyone who waits behind it.
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._reply)
         options = {name: name for name in players.PLAYERS} | {TRAINED: "just trained"}
-        self.choices = [Choice(f"The player in {seat}", {}, f"{seat}: ") for seat in SEATS[1:]]
-        for choice, default in zip(self.choices, ("champion", "classic"), strict=True):
-            choice.offer(options, players.PLAYERS)
+        self.choices = [Choice(f"The player in {seat}", {}, f"{seat}: ") for seat in SEATS]
+        for choice, default in zip(self.choices, (PERSON, "champion", "classic"), strict=True):
+            choice.offer({default: default} | options, players.PLAYERS)
+            self.offer_agents(choice, "choose")
             choice.select(default)
             choice.chosen.connect(self._reseat)
         self.values = toggle(
@@ -105,36 +109,45 @@ Holding a card back blocks everyone who waits behind it.
 
     def _choose(self, card: int) -> None:
         history = self._history
-        if history.is_over or history.game.mover == YOU:
+        if history.is_over or not self._seated[history.game.mover][1]:
             self._go(lambda: history.then(card))
         else:
             self.refuse(f"Wait a moment: it is {SEATS[history.game.mover]}'s move.")
 
     def _reply(self) -> None:
         history, seed = self._history, self._seed
-        player = self._seated[history.game.mover - 1][1]
-        self._go(lambda: history.then(coach.reply(player, history, seed)))
+        if player := self._seated[history.game.mover][1]:
+            self._go(lambda: history.then(contest.reply(player, history, seed)))
+
+    def face_trained(self, learner: str) -> None:
+        for choice, name in zip(self.choices, (PERSON, TRAINED, TRAINED), strict=True):
+            choice.select(name)
+        self.new_game()
 
     def _finder(self, choice: Choice) -> Callable[[], Seated]:
+        """What will load the chosen player. An agent is read anew, with its latest edits."""
         name = choice.value
-        if name == TRAINED and (found := self._trained("sevens")):
-            run, done = found
-            return lambda: (
-                f"yours after {done:,} games",
-                players.from_network(run.state_at(done).network),
-            )
-        name = "classic" if name == TRAINED else name
-        choice.select(name)
-        return lambda: (name, players.load(name))
+        if name == PERSON:
+            return lambda: (name, None)
+        if agent := self.agents.get(name):
+            return lambda: (agent.path.name, contest.load(agent))
+        if name != TRAINED:
+            return lambda: (name, contest.load(name))
+        snapshot = Snapshot(*self.trained("sevens"))
+        return lambda: (f"yours after {snapshot.round:,} games", contest.load(snapshot))
 
     def _go(
         self, make: Callable[[], History] | None = None, reseat: bool = False, hint: bool = False
     ) -> None:
         """Work out, on the worker, how to show the game that `make` gives: by default this one."""
         self._timer.stop()
-        finders = (
-            [self._finder(choice) for choice in self.choices] if reseat or not self._seated else []
-        )
+        try:
+            finders = [
+                self._finder(choice) for choice in self.choices if reseat or not self._seated
+            ]
+        except UserError as error:
+            self.refuse(str(error))
+            return
         seated, valued, thinking = self._seated, self.values.isChecked(), self.thinking.isChecked()
 
         def work() -> tuple[list[Seated], Sitting]:
@@ -153,11 +166,13 @@ Holding a card back blocks everyone who waits behind it.
         self.say(announce(sitting))
         if history.is_over:
             self._winners[self._seed] = history.game.winner
-        elif history.game.mover != YOU:
+        elif seated[history.game.mover][1]:
             self._timer.start(PAUSE_MS * theme.animate)
         won = list(self._winners.values())
         self.score.setText(
-            " · ".join(f"{name} {won.count(s)}" for s, name in enumerate(("You", *SEATS[1:])))
+            " · ".join(
+                f"{name} {won.count(s)}" for s, name in enumerate(map(sitting.called, range(3)))
+            )
         )
         if self.isVisible():
             self.table.setFocus()

@@ -43,6 +43,8 @@ class Calibration(Plot[Scene]):
         "cautious 95% interval, which counts each game only once."
     )
 
+    waiting = "Playing fresh games…"
+
     def __init__(self) -> None:
         super().__init__()
         self._asked: SevensState | None = None

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 from ai.sevens.cards import cards_in
 from ai.sevens.history import SEATS, spell
 from desktop.sevens.felt import draw_backs, draw_hand, draw_stacks, fan, slot
-from desktop.sevens.sitting import YOU, Sitting
+from desktop.sevens.sitting import PERSON, YOU, Sitting
 from desktop.shell.theme import faded
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.cards import draw_back, draw_card
@@ -77,7 +77,7 @@ class Seating(Canvas[Sitting]):
         cards, is_over = cards_in(game.hands[seat]), scene.history.is_over
         is_moving = game.mover == seat and not is_over
         stuck = " · stuck" * (game.turn == seat and game.mover != seat and not is_over)
-        text = f"{SEATS[seat]} · {scene.names[side]} · {len(cards)} cards{stuck}"
+        text = f"{SEATS[seat]} · {scene.names[seat]} · {len(cards)} cards{stuck}"
         pen.text(half, text, 13, c.violet if is_moving else c.muted, RIGHT if side else LEFT, True)
         area = QRectF(half.x(), 27, half.width(), 37)
         if scene.thoughts is None and not is_over:
@@ -90,8 +90,9 @@ class Seating(Canvas[Sitting]):
 
     def _draw_yours(self, pen: Pen, scene: Sitting, row: QRectF) -> None:
         c, cards = pen.colours, cards_in(scene.history.game.hands[YOU])
+        who = "You" if scene.names[YOU] == PERSON else f"{SEATS[YOU]} · {scene.names[YOU]}"
         whose = f" · win chance after each legal card, says {scene.judge}" * bool(scene.values)
-        pen.heading(4, row.y() - 31, pen.width, f"You · {len(cards)} cards{whose}")
+        pen.heading(4, row.y() - 31, pen.width, f"{who} · {len(cards)} cards{whose}")
 
         def mark(card: int) -> QColor | None:
             return c.violet if card == scene.hint else c.blue if card in scene.legal else None

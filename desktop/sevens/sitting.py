@@ -3,22 +3,28 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from ai.contest.agent import Agent
+from ai.contest.sevens import Contestant
 from ai.sevens import players
 from ai.sevens.history import SEATS, History, Move, spell
 from ai.sevens.insight import card_values
 from ai.sevens.match import BY_NETWORK, Player
+from ai.sevens.network import Network
 from ai.sevens.rules import DRAW
 from desktop.sevens.story import outcome
 
-Seated = tuple[str, Player]
+Seated = tuple[str, Contestant | None]
+"""A player and its name. A person has no player."""
+PERSON = "you"
 YOU = 0
+"""The seat that the table is seen from, also when a machine sits in it."""
 
 
 @dataclass(frozen=True)
 class Sitting:
     history: History
-    names: tuple[str, str]
-    """Of the players in West and East."""
+    names: tuple[str, ...]
+    """Of the players, by seat."""
     legal: tuple[int, ...] = ()
     """Your legal cards, if it is your move."""
     values: Mapping[int, float] = field(default_factory=dict)
@@ -28,58 +34,70 @@ class Sitting:
     thoughts: Mapping[int, Mapping[int, float]] | None = None
     """If its thinking is shown: by seat, the values behind a network's latest choice."""
     banner: str = ""
+    notes: tuple[str, ...] = ()
+    """What agents have printed."""
+
+    def called(self, seat: int) -> str:
+        return "You" if self.names[seat] == PERSON else SEATS[seat]
+
+    def recount(self, move: Move) -> str:
+        """A move as South saw it."""
+        card = spell(move.card) if self.thoughts is not None or move.is_seen_by(YOU) else "a card"
+        if not move.is_gift:
+            return f"{self.called(move.seat)} played {card}"
+        receiver = self.called(move.game.turn).replace("You", "you")
+        return f"{self.called(move.seat)} gave {card} to {receiver}"
+
+
+def _network(player: Contestant | None) -> Network | None:
+    return player.network if isinstance(player, Player) and player.method == BY_NETWORK else None
 
 
 def sit(
     history: History, seated: Sequence[Seated], valued: bool, thinking: bool, hint: bool
 ) -> Sitting:
     """Work out what there is to show. Card values are the first network opponent's."""
-    champion, winner = ("champion", players.load("champion")), history.game.winner
-    sitting = Sitting(history, (seated[0][0], seated[1][0]))
+    champion, winner = players.load("champion").network, history.game.winner
+    notes = [f"{name} {p.note}" for name, p in seated if isinstance(p, Agent) and p.note]
+    sitting = Sitting(history, tuple(name for name, _ in seated), notes=tuple(notes))
     if history.is_over:
-        banners = {YOU: "You win!", DRAW: "A draw"}
-        sitting = replace(sitting, banner=banners.get(winner) or f"{SEATS[winner]} wins")
-    elif history.game.mover == YOU:
-        advice = card_values(champion[1].network, history.view)
+        who = "" if winner == DRAW else sitting.called(winner)
+        sitting = replace(sitting, banner={"": "A draw", "You": "You win!"}.get(who, f"{who} wins"))
+    elif not seated[history.game.mover][1]:
+        advice = card_values(champion, history.view)
         best = next(iter(advice)) if hint else None
         sitting = replace(sitting, legal=tuple(sorted(advice)), hint=best)
         if valued:
-            name, judge = next(s for s in (*seated, champion) if s[1].method == BY_NETWORK)
-            sitting = replace(sitting, values=card_values(judge.network, history.view), judge=name)
+            judges = [(name, network) for name, p in seated if (network := _network(p))]
+            name, judge = judges[0] if judges else ("champion", champion)
+            sitting = replace(sitting, values=card_values(judge, history.view), judge=name)
     if not thinking:
         return sitting
     latest = {move.seat: move.view for move in history.moves}
     thoughts = {
-        seat: card_values(player.network, latest[seat]) if player.method == BY_NETWORK else {}
-        for seat, (_, player) in enumerate(seated, 1)
-        if seat in latest
+        seat: card_values(network, view) if (network := _network(seated[seat][1])) else {}
+        for seat, view in latest.items()
     }
     return replace(sitting, thoughts=thoughts)
 
 
-def recount(move: Move, reveal: bool = False) -> str:
-    """A move as you saw it."""
-    card = spell(move.card) if reveal or move.is_seen_by(YOU) else "a card"
-    who = "You" if move.seat == YOU else SEATS[move.seat]
-    if not move.is_gift:
-        return f"{who} played {card}"
-    return f"{who} gave {card} to {'you' if move.game.turn == YOU else SEATS[move.game.turn]}"
-
-
 def announce(sitting: Sitting) -> str:
     history, game = sitting.history, sitting.history.game
-    if game.winner == YOU:
+    is_playing = sitting.names[YOU] == PERSON
+    if game.winner == YOU and is_playing:
         how = "Your whole hand fits, so you go out" if game.hands[YOU] else "Your last card is gone"
         return f"{how}. You win!"
     if history.is_over:
         return f"{outcome(history)}."
     if sitting.hint is not None:
         return f"The champion would {'play' if game.turn == YOU else 'give'} {spell(sitting.hint)}."
-    last = f"{recount(history.moves[-1])}. " if history.moves else ""
+    last = f"{sitting.recount(history.moves[-1])}. " if history.moves else ""
     if game.turn == game.mover:
-        mine = "Your turn: play one of the raised cards."
-        return last + (mine if game.mover == YOU else f"{SEATS[game.mover]} is to play.")
-    if game.turn == YOU:
+        mine = "Your turn: play one of the marked cards."
+        return last + (mine if sitting.legal else f"{SEATS[game.mover]} is to play.")
+    if game.turn == YOU and is_playing:
         return f"{last}You are stuck, so each of the others gives you a card."
-    task = "Choose any card to give." if game.mover == YOU else "It gets a card from each of you."
+    task = (
+        "Choose any card to give." if sitting.legal else "It gets a card from each of the others."
+    )
     return f"{last}{SEATS[game.turn]} is stuck. {task}"

@@ -59,6 +59,7 @@ def build_menu(window: "Window") -> QMenu:
 
     add("Open a run…", window.open, standard.Open)
     add("Save this run…", window.save, standard.Save)
+    add("Export its model as JSON…", window.export_model, "Ctrl+E")
     menu.addSeparator()
     add("Undo", lambda: window.tab.view.undo() if window.tab.view else None, standard.Undo)
     add("Redo", lambda: window.tab.view.redo() if window.tab.view else None, "Ctrl+Shift+Z")

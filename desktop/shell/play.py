@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
+from ai.contest.agent import AgentFile
 from ai.lab.errors import UserError
 from ai.lab.files import AnyRun
 from desktop.shell import dialogs
 from desktop.shell.view import View
 from desktop.shell.worker import Worker
-from desktop.widgets.controls import Caption, button, frame, row, toggle
+from desktop.widgets.controls import Caption, Choice, button, frame, row, toggle
 
 TRAINED = "trained"
 """The option, beside the shipped players, that stands for the one in the Train view."""
@@ -30,6 +31,9 @@ class PlayView(View):
     def __init__(self, trained: Trained) -> None:
         super().__init__()
         self._trained = trained
+        self._choices: list[Choice] = []
+        self.agents: dict[str, AgentFile] = {}
+        """By option. Only the user's own picking of a file adds one."""
         self.worker = Worker(self)
         self.worker.refused.connect(self.refuse)
         self.new_button = button("New game", self.new_game, "N", "primary")
@@ -47,6 +51,7 @@ class PlayView(View):
 
     def build_bar(self, *choices: QWidget, aids: Sequence[QWidget] = ()) -> None:
         """`choices` pick the opponents, and stand at the left. `aids` stand beside Hint."""
+        self._choices = [choice for choice in choices if isinstance(choice, Choice)]
         buttons = (self.new_button, self.undo_button, self.hint_button, *aids, self.thinking)
         parts = (*choices, *buttons, self.rules_button)
         self.set_bar(frame("bar", row(*parts, (self.score, 1), gap=7, margins=(14, 9, 14, 9))))
@@ -57,6 +62,24 @@ class PlayView(View):
         if not found:
             raise UserError("Nothing has been trained yet. Open Train, and press Run.")
         return found
+
+    def face_trained(self, learner: str) -> None:
+        """Begin a game against the player in a learner's Train view."""
+        for choice in self._choices:
+            if TRAINED in choice.options:
+                choice.select(TRAINED)
+        self.new_game()
+
+    def offer_agents(self, choice: Choice, function: str) -> None:
+        """Let a choice of opponent load a student's agent. Its option is then a key of `agents`."""
+
+        def load() -> None:
+            if path := dialogs.file_to_open(self, "Run an agent", "Agents (*.py)"):
+                self.agents[str(path)] = AgentFile(path, function)
+                choice.offer(choice.options | {str(path): path.name})
+                choice.pick(str(path))
+
+        choice.add_command("An agent of yours…", load)
 
     def new_game(self) -> None:
         raise NotImplementedError

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Generic
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from ai.lab.learner import Learner, R, S, St
@@ -82,6 +83,10 @@ class TrainView(View, Generic[S, St, R]):
         if run.drifted and not self._has_warned:
             self._has_warned = True
             self.refuse(DRIFTED)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # An experiment may have taken the run further meanwhile.
+        self.trainer.moved.emit()
 
     def show_settings(self, is_open: bool) -> None:
         self.drawer.setFixedWidth(theme.px(290))

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Generic
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -62,6 +63,7 @@ class Trainer(Timeline, Generic[S, St, R]):
         self._measurer.refused.connect(self.refused)
         self._steps: deque[tuple[Size[R], int]] = deque()
         self._goal = 0
+        self._numbers: WeakKeyDictionary[Run[S, St, R], int] = WeakKeyDictionary()
 
     @property
     def position(self) -> int:
@@ -132,10 +134,9 @@ class Trainer(Timeline, Generic[S, St, R]):
         if not (place := self.place):
             return
         run, done = place.run, place.done
-        if done and not place.is_ending and settings.can_follow(run.settings_after(done)):
-            self.switch("change of settings", lambda: run.fork(done, "", settings), done + 1, 0)
-        else:
-            self.begin(run.preset, settings)
+        if place.is_ending or not settings.can_follow(run.settings_after(done)):
+            done = 0
+        self.switch("change of settings", lambda: run.what_if(done, settings), done + 1, 0)
 
     def edit(self, state: St, change: str, stay: bool = False) -> None:
         """Fork with an edited state. Go to the round that starts from it, or `stay` here."""
@@ -149,6 +150,7 @@ class Trainer(Timeline, Generic[S, St, R]):
         make: Callable[[], Run[S, St, R]],
         round_: int | None = None,
         cursor: int = END,
+        then: Callable[[], object] | None = None,
     ) -> None:
         """Show the run that `make` gives, by default at its end. `make` is called on the worker."""
 
@@ -164,9 +166,43 @@ class Trainer(Timeline, Generic[S, St, R]):
                 )
             else:
                 self._adopt(new)
+            if then:
+                then()
 
         self.stop()
         self._worker.ask(arrive, adopt)
+
+    def keep(self, run: Run[S, St, R]) -> None:
+        """List a run, without showing it."""
+        self._numbers.setdefault(run, max(self._numbers.values(), default=0) + 1)
+        self.runs = sorted({*self.runs, run}, key=self.number)
+
+    def has_met(self, run: Run[S, St, R]) -> bool:
+        return run in self._numbers
+
+    def number(self, run: Run[S, St, R]) -> int:
+        """From 1. A run keeps its number when others are removed."""
+        return self._numbers[run]
+
+    def remove(self, run: Run[S, St, R]) -> None:
+        """Take a run off the list, which has to have another. This can be undone."""
+
+        def drop() -> None:
+            self.runs = [other for other in self.runs if other is not run]
+            self.switched.emit()
+
+        def restore() -> None:
+            self.keep(run)
+            self.switched.emit()
+
+        def push() -> None:
+            self.undo_stack.push(Change("removing a run", drop, restore))
+
+        if self.place and self.place.run is run:
+            other = next(other for other in reversed(self.runs) if other is not run)
+            self.switch("leaving a run", lambda: other, then=push)
+        else:
+            push()
 
     def _adopt(self, place: Place[S, St, R] | None) -> None:
         assert place
@@ -176,8 +212,8 @@ class Trainer(Timeline, Generic[S, St, R]):
             # A run that was only a stop on the way to other settings is not worth listing.
             if left in self.runs and left.rounds <= left.chapters[-1].start + 1 and not left.name:
                 self.runs.remove(left)
-        if place.run not in self.runs:
-            self.runs.append(place.run)
+                del self._numbers[left]
+        self.keep(place.run)
         self._measurer.cancel()
         self.place, self.baselines = place, None
         self.switched.emit()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedWidget, QWidget
 
@@ -38,6 +38,9 @@ class View(QWidget):
         self._column = column(self.top, (self.middle, 1), gap=0)
         self.setLayout(self._column)
         self.bind(self._restore, "Escape")
+        self._later: Callable[[], object] = lambda: None
+        self._delay = QTimer(self, singleShot=True, interval=150)
+        self._delay.timeout.connect(lambda: self._later())
 
     @property
     def panels(self) -> Panels | None:
@@ -59,6 +62,12 @@ class View(QWidget):
         shortcut = QShortcut(self)
         shortcut.setKeys([QKeySequence(key) for key in keys])
         shortcut.activated.connect(action)
+
+    def soon(self, redraw: Callable[[], object]) -> None:
+        """Do this in a moment, and only once however often it is asked for meanwhile."""
+        self._later = redraw
+        if not self._delay.isActive():
+            self._delay.start()
 
     def say(self, text: str, problem: bool = False) -> None:
         self.sentence.setText(text)

@@ -1,5 +1,6 @@
 """The main window."""
 
+import json
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +9,9 @@ from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
 
 from ai import catalog
+from ai.contest.arena import Snapshot
 from ai.lab import files
+from ai.lab.output import write_text
 from desktop.shell import dialogs
 from desktop.shell.header import Header
 from desktop.shell.menu import build_menu, restore_look
@@ -80,6 +83,18 @@ class Window(QMainWindow):
             said = f"Saved {run.rounds:,} {run.learner.noun}s to {path.name}."
             self._writer.ask(
                 partial(files.save, run, path), lambda _: self._say(said), patient=True
+            )
+
+    def export_model(self) -> None:
+        """Write the player where the timeline stands, as `glassbox export` would."""
+        if not (found := self.tab.trained(self.tab.learner)):
+            self.complain("There is no model to export yet. Open Train first.")
+        elif path := dialogs.file_to_save(self, "Export the model", f"{self.tab.learner}.json"):
+            model = partial(catalog.arena(self.tab.game).model, Snapshot(*found))
+            self._writer.ask(
+                lambda: write_text(path, json.dumps(model())),
+                lambda _: self._say(f"Wrote the model to {path.name}."),
+                patient=True,
             )
 
     def complain(self, reason: str) -> None:

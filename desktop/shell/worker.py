@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 from weakref import WeakSet
@@ -20,7 +20,7 @@ class _Job:
     work: Callable[[], Iterable[Any]]
     show: Callable[[Any], object]
     then: Callable[[], object] | None
-    stopped: bool = False
+    stop: threading.Event = field(default_factory=threading.Event)
     """It is to do no more slices."""
     stale: bool = False
     """Nobody wants its answers."""
@@ -72,10 +72,23 @@ class Worker(QObject):
         """
         if not patient:
             self.cancel()
-        job = _Job(work, show, then)
+        self._begin(_Job(work, show, then))
+
+    def stream_until_stopped(
+        self,
+        work: Callable[[threading.Event], Iterable[T]],
+        show: Callable[[T], object],
+        then: Callable[[], object],
+    ) -> None:
+        """For work that may be long between answers: it gets an event, set when it is to stop."""
+        self.cancel()
+        stop = threading.Event()
+        self._begin(_Job(partial(work, stop), show, then, stop))
+
+    def _begin(self, job: _Job) -> None:
         with self._lock:
             for old in self._jobs:
-                old.stopped = True
+                old.stop.set()
             self._jobs = [*(old for old in self._jobs if old is not self._waiting), job]
             self._waiting = job
             if not self._thread:
@@ -86,7 +99,8 @@ class Worker(QObject):
         """Stop at the end of the current slice, and show nothing more."""
         with self._lock:
             for job in self._jobs:
-                job.stopped = job.stale = True
+                job.stale = True
+                job.stop.set()
             self._jobs, self._waiting = [], None
 
     def finish(self) -> None:
@@ -121,7 +135,7 @@ class Worker(QObject):
         try:
             for answer in job.work():
                 self._post(job, partial(job.show, answer))
-                if job.stopped:
+                if job.stop.is_set():
                     break
         except Exception as error:
             failure = error
@@ -141,5 +155,5 @@ class Worker(QObject):
             self.refused.emit(str(failure))
         elif failure:
             raise failure
-        elif job.then and not job.stopped:
+        elif job.then and not job.stop.is_set():
             job.then()

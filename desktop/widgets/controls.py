@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 from desktop.shell.theme import theme
 
 STRETCH = None
+LONGEST_CHOICE = 40
 W = TypeVar("W", bound=QWidget)
 Item = QWidget | QBoxLayout | tuple[QWidget | QBoxLayout, int] | None
 
@@ -161,22 +162,35 @@ class Choice(QPushButton):
         self.value = ""
         self._prefix = prefix
         self.setMenu(QMenu(self, toolTipsVisible=True))
+        self._tips: dict[str, str] = {}
+        self._commands: dict[str, Callable[[], object]] = {}
         self.offer(options)
+
+    def add_command(self, text: str, command: Callable[[], object]) -> None:
+        """An entry under the options that does something instead."""
+        self._commands[text] = command
+        self.offer(self.options)
 
     def offer(self, options: Mapping[str, str], tips: Mapping[str, str] | None = None) -> None:
         self.options = dict(options)
+        self._tips |= tips or {}
         self.menu().clear()
         for value, text in options.items():
             action = self.menu().addAction(text.replace("&", "&&"))
-            action.setToolTip((tips or {}).get(value, ""))
+            action.setToolTip(self._tips.get(value, ""))
             action.triggered.connect(lambda _=False, value=value: self.pick(value))
+        self.menu().addSeparator()
+        for text, command in self._commands.items():
+            self.menu().addAction(text, command)
         if options:
             self.select(self.value if self.value in options else next(iter(options)))
 
     def select(self, value: str, text: str = "") -> None:
         """Show an option as chosen, without a signal."""
         self.value = value
-        self.setText(f"{self._prefix}{text or self.options[value]}  ▾".replace("&", "&&"))
+        shown = text or self.options[value]
+        shown = shown if len(shown) <= LONGEST_CHOICE else f"{shown[: LONGEST_CHOICE - 1]}…"
+        self.setText(f"{self._prefix}{shown}  ▾".replace("&", "&&"))
 
     def pick(self, value: str) -> None:
         self.select(value)

@@ -28,10 +28,15 @@ def curve_chart(
     baselines: Mapping[str, Estimate],
     rounds: int,
     now: int | None = None,
+    close_up: bool = False,
 ) -> Chart:
-    """Lines on a learner's own scale, with its baselines."""
+    """Lines on a learner's own scale, with its baselines: in `close_up`, only those nearby."""
     lines, levels = list(lines), {name: level.value for name, level in baselines.items()}
-    values = np.concatenate([[*levels.values()] or [0.0], *(line.y for line in lines)])
+    if close_up and (seen := [y for line in lines for y in line.y]):
+        reach = (max(seen) - min(seen)) * 0.5
+        levels = {k: y for k, y in levels.items() if min(seen) - reach <= y <= max(seen) + reach}
+    values = np.concatenate([[*levels.values()], *(line.y for line in lines)])
+    values = values if len(values) else np.array([0.0, 1.0])
     low, high = 0.0 if curve.percent else float(values.min()), float(values.max())
     ticks = round_ticks(0, max(high - low, 0.1), 4)
     step = ticks[1] - ticks[0]

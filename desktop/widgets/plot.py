@@ -22,6 +22,8 @@ class Plot(Page[Scene]):
     """Subclasses write `chart`, and `pick` if a click on a point means something."""
 
     design = (590, 160)
+    waiting = ""
+    """What it says while it has no chart."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -170,12 +172,13 @@ class Plot(Page[Scene]):
         return min(found, key=lambda near: near[0])[1:] if found else None
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self.shown:
-            return
         zoom = self._zoom
         with QPainter(self) as painter:
             painter.scale(zoom, zoom)
             pen = Pen(painter, self.width() / zoom, self.height() / zoom)
+            if not self.shown:
+                pen.message(self.waiting)
+                return
             edge, (low, high) = self._edge / zoom, self.shown.y_range
             floor = pen.height - 34
             wanted = [

@@ -79,11 +79,11 @@ def test_the_trained_opponent_is_the_network_where_the_timeline_stands(window, v
     for round_ in (300, 120):
         trainer.seek(round_)
         settle()
-    show(window, "sevens", "Play").choices[1].pick(TRAINED)
+    show(window, "sevens", "Play").choices[2].pick(TRAINED)
     settle()
-    assert view.sitting.names[1] == "yours after 120 games"
+    assert view.sitting.names[2] == "yours after 120 games"
     assert np.array_equal(
-        view._seated[1][1].network.weights, trainer.place.moment.state.network.weights
+        view._seated[2][1].network.weights, trainer.place.moment.state.network.weights
     )
 
 

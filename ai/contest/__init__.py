@@ -1,0 +1,1 @@
+"""Players measured against each other, students' agents among them, and ready questions."""

@@ -1,0 +1,52 @@
+"""Memory for any networks. Every case is played, so a score is exact."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from ai.contest.agent import AgentFile
+from ai.contest.arena import Snapshot, Source
+from ai.lab.arrays import Array
+from ai.lab.errors import UserError
+from ai.lab.learner import choose
+from ai.lab.stats import Estimate, exact
+from ai.lab.verdicts import Scale
+from ai.memory import chromosomes, players
+from ai.memory.network import Network
+from ai.memory.puzzle import PUZZLES
+from ai.memory.surgery import results
+
+
+def load(source: Source) -> Network:
+    if isinstance(source, AgentFile):
+        raise UserError("Memory takes no agents. Its players are networks.")
+    if not isinstance(source, Snapshot):
+        return players.load(source)
+    state = source.state
+    network: Network = state.network(state.best, source.run.settings_after(source.round))
+    return network
+
+
+@dataclass
+class MemoryArena:
+    games: int
+    seed: int
+    puzzle: str = "classic"
+    scale = Scale("cases won", percent=True)
+    is_sampled = False
+    function = ""
+    yardsticks = ("champion", "tiny")
+
+    @staticmethod
+    def options() -> Mapping[str, Sequence[str]]:
+        return {"puzzle": [name for name in PUZZLES if name != "no-memory"]}
+
+    @staticmethod
+    def model(snapshot: Snapshot) -> Mapping[str, object]:
+        return chromosomes.as_json(load(snapshot))
+
+    def play(self, source: Source) -> Iterator[tuple[Array, str]]:
+        won = results([players.facing(load(source), choose(PUZZLES, self.puzzle, "puzzle"))])[0]
+        yield won, f"{won.sum():,} of {len(won):,} cases"
+
+    def score(self, results: Array) -> Estimate:
+        return exact(results.mean(), len(results))

@@ -1,0 +1,1 @@
+"""The Experiment view, written once for every learner."""

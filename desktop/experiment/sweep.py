@@ -1,0 +1,171 @@
+"""Sweep: one or two settings, their values, and several seeds of each."""
+
+import threading
+from collections.abc import Iterator, Mapping
+
+from PySide6.QtGui import QShowEvent
+
+from ai.contest.questions import QUESTIONS, Question
+from ai.lab.errors import UserError
+from ai.lab.settings import describe, split_values
+from ai.lab.stats import Estimate
+from ai.lab.sweep import Sweep, Trial, findings
+from desktop.experiment.findings import EveryRun, Findings, MeanCurves, Results
+from desktop.experiment.section import Bench, Section, entry, metric_of, metric_switch, variable
+from desktop.widgets.controls import Choice, label
+from desktop.widgets.form import Number
+from desktop.widgets.panel import Panel, Panels
+
+OWN = "own"
+MOST_COMBINATIONS = 36
+
+
+class SweepSection(Section):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench, "Run the sweep")
+        learner = self.trainer.learner
+        self._questions = {question.text: question for question in QUESTIONS[learner.name]}
+        self._fields = variable(next(iter(learner.presets.values())).settings)
+        self.sweep: Sweep | None = None
+        self.trials: list[Trial] = []
+        self._baselines: Mapping[str, Estimate] = {}
+        self._asked = ""
+        self.question = Choice("A ready question", {})
+        self.question.offer(
+            {text: text for text in self._questions} | {OWN: "Your own, on the settings in Train"}
+        )
+        names = {key: key for key in self._fields}
+        self.settings = [
+            Choice("The setting to vary", names, "Vary "),
+            Choice("A second setting", {"": "nothing else"} | names, "and "),
+        ]
+        self.values = [entry("Its values"), entry("The second setting's values")]
+        self.seeds = Number("Seeds", 1, 1000)
+        self.build_bar(
+            self.settings[0],
+            (self.values[0], 2),
+            self.settings[1],
+            (self.values[1], 2),
+            label("Seeds"),
+            self.seeds,
+        )
+        self.top.insertWidget(0, self.question)
+        self.curves, self.results, self.dots = MeanCurves(), Results(), EveryRun()
+        self.plotted = metric_switch(self.trainer, self.refresh)
+        self.curves.controls = [self.plotted] if len(learner.curve.metrics) > 1 else []
+        self._panels = Panels(
+            [(Panel(self.curves), 60), (Panel(self.dots), 40)],
+            [(Panel(self.results), 1)],
+            heights=(62, 38),
+        )
+        self.show_panels(self._panels)
+
+        self.question.chosen.connect(self._pose)
+        for choice, values in zip(self.settings, self.values, strict=True):
+            choice.chosen.connect(lambda _, values=values: values.clear())
+            choice.chosen.connect(lambda _: self.question.pick(OWN))
+            values.returnPressed.connect(self.start)
+        self._pose(self.question.value)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def _pose(self, text: str) -> None:
+        if question := self._questions.get(text):
+            pairs = [*question.varied.items(), ("", "")]
+            for choice, values, (key, typed) in zip(
+                self.settings, self.values, pairs, strict=False
+            ):
+                choice.select(key)
+                values.setText(typed)
+            self.seeds.show_value(question.seeds)
+        self._prompt()
+        self.halt()
+        self.sweep, self.trials = None, []
+        self.refresh()
+
+    def _prompt(self) -> None:
+        for choice, values in zip(self.settings, self.values, strict=True):
+            field = self._fields.get(choice.value)
+            values.setEnabled(bool(field))
+            values.setPlaceholderText(field.allowed if field else "")
+
+    def _plan(self) -> Sweep:
+        """The sweep that the controls describe."""
+        learner, place = self.trainer.learner, self.trainer.place
+        chosen = [
+            (c.value, v.text()) for c, v in zip(self.settings, self.values, strict=True) if c.value
+        ]
+        varied = {key: split_values(text) for key, text in chosen}
+        if len(varied) < len(chosen) or not all(varied.values()):
+            raise UserError("Choose different settings, and give each its values: 0.1, 0.5, 0.9.")
+        question: Question | None = self._questions.get(self.question.value)
+        preset, changes = (question.preset, question.changes) if question else ("classic", {})
+        if place and not question:
+            preset = place.run.preset
+            changes = place.run.settings.differences(learner.presets[preset].settings)
+        sweep = Sweep(learner, preset, varied, int(self.seeds.value()), changes)
+        if len(sweep.groups) > MOST_COMBINATIONS:
+            raise UserError(
+                f"One plot holds {MOST_COMBINATIONS} combinations. For more, use `glassbox sweep`."
+            )
+        return sweep
+
+    def start(self) -> None:
+        try:
+            sweep = self._plan()
+        except UserError as error:
+            self.refuse(str(error))
+            return
+
+        def job(stop: threading.Event) -> Iterator[tuple[Trial, Mapping[str, Estimate]]]:
+            for trial in sweep.run(stop=stop):
+                yield trial, sweep.baselines
+
+        self.sweep, self.trials, self._baselines = sweep, [], {}
+        self.work(job, self._add)
+        self.refresh()
+
+    def _add(self, news: tuple[Trial, Mapping[str, Estimate]]) -> None:
+        assert self.sweep
+        self.trials.append(news[0])
+        self._baselines = news[1]
+        self.report(len(self.trials), self.sweep.size)
+        self.soon(self.refresh)
+
+    def refresh(self) -> None:
+        try:
+            sweep = self.sweep or self._plan()
+        except UserError:
+            self.say("Choose a setting and its values, and run the sweep.")
+            return
+        metric = metric_of(self.trainer, self.plotted)
+        found = findings(sweep, self.trials, metric)
+        baselines = self._baselines if self.sweep else {}
+        scene = Findings(sweep, self.trials, metric, found, baselines, self._open)
+        self._panels.present(scene)
+        self.say(scene.summary(self.working) if self.sweep else self._invitation(sweep))
+
+    def _invitation(self, sweep: Sweep) -> str:
+        base = ", ".join(
+            filter(
+                None,
+                [
+                    sweep.preset,
+                    describe(sweep.base.differences(sweep.learner.presets[sweep.preset].settings)),
+                ],
+            )
+        )
+        return f"Guess the answer, then run the sweep: {sweep.size} runs of {base}."
+
+    def _open(self, trial: Trial) -> None:
+        """Train that run again in the Train view. The same seed gives the same run."""
+        if sweep := self.sweep:
+
+            def arrive() -> None:
+                self.bench.go_train()
+                self.trainer.go(trial.rounds)
+
+            self.trainer.switch(
+                "a run of the sweep", lambda: sweep.begin(trial.group, trial.seed), 0, then=arrive
+            )

@@ -1,0 +1,42 @@
+"""The Experiment view: a few sections, of which one is shown."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtWidgets import QStackedWidget
+
+from desktop.experiment.players import PlayersSection
+from desktop.experiment.runs import RunsSection
+from desktop.experiment.section import Bench
+from desktop.experiment.sweep import SweepSection
+from desktop.shell.view import View
+from desktop.widgets.controls import Segments
+
+
+class Experiment(QStackedWidget):
+    def __init__(self, bench: Bench, extras: Mapping[str, Callable[[], View]]) -> None:
+        super().__init__()
+        self._makers: dict[str, Callable[[], View]] = {
+            "Runs": partial(RunsSection, bench),
+            "Sweep": partial(SweepSection, bench),
+            "Players": partial(PlayersSection, bench),
+            **extras,
+        }
+        self.sections: dict[str, View] = {}
+        self.switch = Segments("Kind of experiment", self._makers)
+        self.switch.chosen.connect(self.turn_to)
+        self.turn_to("Runs")
+
+    @property
+    def section(self) -> View:
+        return self.sections[self.switch.value]
+
+    def turn_to(self, name: str) -> None:
+        if name not in self.sections:
+            self.sections[name] = self._makers[name]()
+            self.addWidget(self.sections[name])
+        self.switch.select(name)
+        self.section.top.addWidget(self.switch)
+        self.setCurrentWidget(self.section)
+        self.switch.show()
+        self.section.setFocus()
