@@ -1,0 +1,75 @@
+"""What the Play panels show: a game as it stands, and the words for it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ai.battleship.game import AI, YOU, Game, Shot, Target
+from ai.battleship.rules import SQUARE_NAMES
+from ai.battleship.shooting import Aim, Shooter, aim
+from ai.battleship.study import Rating, replay
+
+
+class Side(NamedTuple):
+    """A fleet under fire, and what its attacker has been told."""
+
+    target: Target
+    log: list[Shot]
+    wrecks: list[int]
+
+    @classmethod
+    def of(cls, target: Target) -> "Side":
+        return cls(target, target.log, target.wrecks)
+
+    @property
+    def hits(self) -> int:
+        return sum(shot.hit for shot in self.log)
+
+
+@dataclass(frozen=True)
+class Battle:
+    game: Game
+    shooter: Shooter
+    yours: Side
+    theirs: Side
+    aim: Aim | None
+    """The AI's next shot, until the game is over."""
+    rerun: Side | None
+    """Once it is over: the AI's own game against the fleet that you fired at."""
+    thinking: bool = False
+    hint: Aim | None = None
+    rating: Rating | None = None
+
+    @property
+    def is_placing(self) -> bool:
+        return not self.theirs.log
+
+    @property
+    def result(self) -> str:
+        if self.game.winner == YOU:
+            return f"You win, in {len(self.theirs.log)} shots!"
+        return f"The AI wins, in {len(self.yours.log)} shots." if self.game.winner == AI else ""
+
+    def sentence(self) -> str:
+        if self.result:
+            loser, who = (self.yours, "It") if self.game.winner == YOU else (self.theirs, "You")
+            return f"{self.result} {who} had found {loser.hits} of the 17 ship squares."
+        if self.hint:
+            square, chances = self.hint
+            return (
+                f"The champion would fire at {SQUARE_NAMES[square]}, which it gives a "
+                f"{chances[square]:.0%} chance. It knows only what you know."
+            )
+        if self.is_placing:
+            return "Arrange your fleet, then fire at any square of the enemy's waters to begin."
+        return f"You fire at {self.theirs.log[-1]}. The AI fires at {self.yours.log[-1]}."
+
+
+def answer(game: Game, shooter: Shooter, seed: int, plan: Aim | None = None) -> Battle:
+    """Let the AI take the shot that it planned, if one is due. Call this on a worker."""
+    if plan and game.winner is None and game.turn == AI:
+        game = game.fire(AI, plan.square)
+    yours, theirs = Side.of(game.yours), Side.of(game.theirs)
+    if game.winner is None:
+        return Battle(game, shooter, yours, theirs, aim(shooter, game.yours.view, seed), None)
+    rerun = replay(shooter, game.theirs.fleet, game.theirs.rules, seed).target
+    return Battle(game, shooter, yours, theirs, None, Side.of(rerun))

@@ -1,0 +1,171 @@
+"""A whole tree in one picture, growing split by split."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import lru_cache, partial
+from itertools import pairwise
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainterPath, QPen
+
+from ai.battleship.explain import Node
+from desktop.battleship.branch import describe, draw_chance
+from desktop.battleship.growth import Growing, counted, splits_below
+from desktop.shell.theme import mix, theme
+from desktop.widgets.canvas import Canvas
+from desktop.widgets.pen import CENTRE, Pen, Spot, inset, text_width
+
+LABELLED = 3
+"""How many levels have room for their questions."""
+MOST_LINKS = 4000
+SHADES = 6
+
+
+class Twig(NamedTuple):
+    """A node's place in the picture, across from 0 to 1, and the link that leads to it."""
+
+    node: Node
+    parent: int
+    middle: float
+    room: float
+    share: float
+    """Of the tree's rows."""
+    chance: float
+
+
+@lru_cache(maxsize=2)
+def arrange(root: Node) -> dict[int, Twig]:
+    """Every node by number, in growing order. A branch gets room in proportion to its leaves."""
+    splits = [(node, node.no, node.yes) for node in splits_below(root)]
+    leaves: dict[int, int] = defaultdict(lambda: 1)
+    for node, no, yes in reversed(splits):
+        leaves[node.number] = leaves[no.number] + leaves[yes.number]
+    twigs, rows = {root.number: Twig(root, root.number, 0.5, 1.0, 1.0, root.chance)}, root.rows
+    for node, no, yes in splits:
+        part = leaves[no.number] / leaves[node.number]
+        if node.depth < LABELLED - 1:
+            part = 0.5 + 0.3 * (yes.is_leaf - no.is_leaf)
+        middle, room = twigs[node.number][2:4]
+        for child, side, width in ((no, -1, room * part), (yes, 1, room * (1 - part))):
+            centre = middle + side * (room - width) / 2
+            twigs[child.number] = Twig(
+                child, node.number, centre, width, child.rows / rows, child.chance
+            )
+    return twigs
+
+
+class Canopy(Canvas[Growing]):
+    title = "The tree"
+    about = (
+        "A decision tree sorts its training rows with yes-or-no questions. **No goes left and yes "
+        "goes right.** A thick branch carries many rows, and a blue one is rich in ships. Pale "
+        "twigs are splits still to come: this is a replay of the tree that scikit-learn grew. "
+        "Point at any fork for its numbers, or click it. The title's menu has a close view of one "
+        "branch, with every question written out."
+    )
+    design = (490, 290)
+
+    def __init__(self, pick: Callable[[Node], object]) -> None:
+        super().__init__()
+        self._pick = pick
+        self._points: dict[int, QPointF] = {}
+        self._shown: list[Node] = []
+
+    def refresh(self, scene: Growing) -> None:
+        note = f"{scene.made:,} of {counted(len(scene.splits), 'split')} · no is left, yes right"
+        self.caption(note, f"Tree {scene.number:,}")
+
+    def draw(self, pen: Pen, scene: Growing) -> None:
+        twigs, depth = arrange(scene.root), int(scene.root.forest.depths[0])
+        head = min(52.0, (pen.height - 34) / max(depth, 1) * 2.2)
+        tail = (pen.height - 26 - head * LABELLED) / max(depth - LABELLED, 1)
+        self._points = {
+            number: QPointF(
+                4 + twig.middle * (pen.width - 8),
+                15 + head * min(level, LABELLED) + tail * max(level - LABELLED, 0),
+            )
+            for number, twig in twigs.items()
+            for level in [twig.node.depth]
+        }
+        links, grown = list(twigs.values())[1:], 2 * scene.made
+        self._shown = [scene.root, *(twig.node for twig in links[:grown])]
+        self._draw_links(pen, links[grown:MOST_LINKS], is_grown=False)
+        self._draw_links(pen, links[: min(grown, MOST_LINKS)], is_grown=True)
+        if now := scene.now:
+            forks = [(now, now.no), (now, now.yes)] if scene.has_split(now) else []
+            for parent, child in [*pairwise(scene.lineage(now)), *forks]:
+                self._draw_bough(pen, parent.number, child, pen.colours.violet, 2.2)
+        for node in self._shown[: 2 ** (LABELLED + 1)]:
+            if node.depth <= LABELLED:
+                self._draw_label(pen, scene, twigs[node.number])
+        if now and now.depth >= LABELLED:
+            self._draw_callout(pen, scene, now)
+
+    def spot_at(self, position: QPointF) -> Spot | None:
+        """Deep forks are too many to be spots, so the nearest is found when it is wanted."""
+        if (spot := super().spot_at(position)) or not self._shown:
+            return spot
+        here = position / self.scale
+        node = min(self._shown, key=lambda n: (self._points[n.number] - here).manhattanLength())
+        rect = inset(QRectF(self._points[node.number], self._points[node.number]), -9)
+        tip = describe(node, self.scene is not None and self.scene.has_split(node))
+        return Spot(rect, tip, partial(self._pick, node)) if rect.contains(here) else None
+
+    def _draw_links(self, pen: Pen, twigs: list[Twig], is_grown: bool) -> None:
+        # Fine twigs are drawn in a few batches, as there are thousands.
+        batches: dict[int, list[QLineF]] = defaultdict(list)
+        for twig in twigs:
+            shade = round(SHADES * min(twig.chance * 1.8, 1)) if is_grown else -1
+            width = 0.8 + 9 * twig.share**0.6 * is_grown
+            if width > 1.5 or twig.node.depth <= LABELLED:
+                self._draw_bough(pen, twig.parent, twig.node, _colour(shade), width)
+            else:
+                ends = self._points[twig.parent], self._points[twig.node.number]
+                batches[shade].append(QLineF(*ends))
+        for shade, lines in sorted(batches.items()):
+            pen.painter.setPen(QPen(_colour(shade), 0))
+            pen.painter.drawLines(lines)
+
+    def _draw_bough(self, pen: Pen, parent: int, child: Node, colour: QColor, width: float) -> None:
+        start, end = self._points[parent], self._points[child.number]
+        path, halfway = QPainterPath(start), (start.y() + end.y()) / 2
+        if child.depth <= LABELLED:
+            path.cubicTo(QPointF(start.x(), halfway + 6), QPointF(end.x(), halfway - 6), end)
+        else:
+            path.lineTo(end)
+        pen.painter.strokePath(path, QPen(colour, width, c=Qt.PenCapStyle.RoundCap))
+
+    def _draw_label(self, pen: Pen, scene: Growing, twig: Twig) -> None:
+        node, c, room = twig.node, pen.colours, twig.room * pen.width - 6
+        if scene.has_split(node) and node.depth < LABELLED:
+            wide = text_width(node.question, 12) + 16
+            rect = QRectF(0, 0, min(wide, room), 23 if wide <= room else 30)
+            rect.moveCenter(self._points[node.number])
+            is_now = node == scene.now
+            fill = mix(c.panel, c.violet, 0.12 * is_now)
+            pen.box(rect, fill, c.violet if is_now else c.faint, 1 + is_now, 6)
+            pen.paragraph(rect, node.question, 12 if wide <= room else 10, c.ink, CENTRE)
+        elif not scene.has_split(node) and room > 26:
+            words = " ships" * (node.depth < LABELLED and room > 80)
+            rect = QRectF(0, 0, 76 if words else min(38, room), 20)
+            rect.moveCenter(self._points[node.number])
+            draw_chance(pen, rect, node.chance, f"{node.chance:.0%}{words}", node == scene.now)
+        else:
+            rect = inset(QRectF(self._points[node.number], self._points[node.number]), -5)
+        pen.spot(rect, partial(describe, node, scene.has_split(node)), partial(self._pick, node))
+
+    def _draw_callout(self, pen: Pen, scene: Growing, node: Node) -> None:
+        c, point = pen.colours, self._points[node.number]
+        text = node.question if scene.has_split(node) else f"{node.chance:.0%} ships"
+        rect = QRectF(point.x() + 11, point.y() - 17, text_width(text, 12) + 16, 23)
+        if rect.right() > pen.width - 1:
+            rect.moveRight(point.x() - 11)
+        pen.box(rect, mix(c.panel, c.violet, 0.12), c.violet, 2, 6)
+        pen.text(rect, text)
+        pen.circle(point, 4.5, c.violet, c.panel, 1.5)
+
+
+def _colour(shade: int) -> QColor:
+    c = theme.colours
+    return c.border if shade < 0 else mix(c.faint, c.blue, shade / SHADES)

@@ -1,0 +1,257 @@
+"""The Play view of Battleship."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ai.battleship import players
+from ai.battleship.fleets import Purpose, shuffled
+from ai.battleship.game import AI, YOU, Game
+from ai.battleship.rules import RULES
+from ai.battleship.shooting import Aim, aim
+from ai.battleship.study import Rating, rate
+from ai.contest import battleship as contest
+from ai.contest.arena import Snapshot
+from ai.lab.arrays import Array
+from ai.lab.errors import UserError
+from desktop.battleship.battle import Battle, answer
+from desktop.battleship.debrief import debrief_panels, debrief_sentence
+from desktop.battleship.harbour import Harbour
+from desktop.battleship.report import Report
+from desktop.battleship.waters import EnemyWaters
+from desktop.shell.play import TRAINED, PlayView, Trained
+from desktop.shell.worker import Worker
+from desktop.widgets.controls import Choice, button, toggle
+from desktop.widgets.panel import Panel, Panels
+
+DUEL = "duel"
+
+
+class BattleshipPlay(PlayView):
+    rules = f"""### Battleship
+
+Each side hides five ships, of 5, 4, 3, 3 and 2 squares. They lie across or down, and may touch but
+not overlap. You fire first, and then it is one shot each in turn. **The first to hit all 17 ship
+squares wins.**
+
+- **sunk**: {RULES["sunk"]}
+- **hit-miss**: {RULES["hit-miss"]}
+
+The AI is told exactly what you are told, and never sees your ships.
+"""
+
+    def __init__(self, trained: Trained) -> None:
+        super().__init__(trained)
+        self.battle: Battle | None = None
+        self._seed = 0
+        self._winners: dict[int, int | None] = {}
+        """By the game's seed, so that a game counts once however often it is taken back."""
+        self._arrangements: list[Array] = []
+        """Your earlier fleets, for Undo."""
+        self._adviser, self._rater = Worker(self), Worker(self)
+
+        yours = {TRAINED: "just trained", DUEL: "from the duel"}
+        self.shooter = Choice("The AI's shooter", {}, "Shooter: ")
+        self.shooter.offer({name: name for name in players.PLAYERS} | yours, players.PLAYERS)
+        self.shooter.select("champion")
+        self.offer_agents(self.shooter, contest.BattleshipArena.function)
+        self.placer = Choice("The AI's placer", {}, "Placer: ")
+        self.placer.offer({name: name for name in players.PLACERS} | yours, players.PLACERS)
+        self.rule_set = Choice("What a shooter is told", {}, "Rules: ")
+        self.rule_set.offer({name: name for name in RULES}, RULES)
+        self.rule_set.select("sunk")
+        self._choosers = (self.shooter, self.placer, self.rule_set)
+        self._chosen = [choice.value for choice in self._choosers]
+        for choice in self._choosers:
+            choice.chosen.connect(self.new_game)
+        self.build_bar(*self._choosers)
+
+        self.harbour, self.enemy = Harbour(self._arrange), EnemyWaters(self._fire)
+        self._panels = Panels(
+            [(Panel(self.harbour), 38), (Panel(self.enemy), 38), (Panel(Report()), 24)]
+        )
+        self._debrief = debrief_panels()
+        self.shuffle = button("Shuffle", self._shuffle, "F")
+        self.rotate = button("Rotate", self.harbour.rotate, "R")
+        self.rate = button("Rate my fleet", self._rate, "How long it lasts against this shooter")
+        self.compare = toggle("Compare shots", lambda _: self.refresh(), "On the same fleet")
+        self.rematch = button("Rematch", self.new_game, "N", "primary")
+        for extra in (self.shuffle, self.rotate, self.rate, self.compare, self.rematch):
+            self.top.addWidget(extra)
+            extra.hide()
+        self.bind(self._shuffle, "F")
+        self.bind(self.harbour.rotate, "R")
+        self.worker.refused.connect(self._restore_choices)
+
+    def new_game(self) -> None:
+        """You keep your fleet, and the AI hides a new one."""
+        seed, rules = secrets.randbits(31), self.rule_set.value
+        kept = self.battle.game.yours.fleet if self.battle else None
+        try:
+            trained_shooter = self._snapshot(self.shooter, "battleship")
+            trained_placer = self._snapshot(self.placer, "placer")
+        except UserError as error:
+            self._restore_choices()
+            self.refuse(str(error))
+            return
+
+        name, hider = self.shooter.value, self.placer.value
+        source = trained_shooter or self.agents.get(name) or name
+
+        def begin() -> Battle:
+            placer = trained_placer.state.placer if trained_placer else players.placer(hider)
+            # Shuffling here also compiles the kernel that the Shuffle button calls.
+            fleet = shuffled(secrets.randbits(31))
+            theirs = placer.fleets(seed, Purpose.PLAYING, np.arange(1))[0]
+            game = Game.begin(fleet if kept is None else kept, theirs, rules)
+            return answer(game, contest.load(source, rules), seed)
+
+        def show(battle: Battle) -> None:
+            self._seed, self._arrangements = seed, []
+            self._chosen = [choice.value for choice in self._choosers]
+            self._rater.cancel()
+            self._show(battle)
+
+        self.harbour.let_go()
+        self.worker.ask(begin, show)
+
+    def face_trained(self, learner: str) -> None:
+        if learner != "placer":
+            self.shooter.select(DUEL if learner == DUEL else TRAINED)
+        if learner != "battleship":
+            self.placer.select(DUEL if learner == DUEL else TRAINED)
+        self.new_game()
+
+    def undo(self) -> None:
+        self.harbour.let_go()
+        if self.battle and self.battle.is_placing and self._arrangements:
+            self._set_fleet(self._arrangements.pop())
+        else:
+            self._play(Game.undo)
+
+    def hint(self) -> None:
+        if not (battle := self.battle):
+            return
+        if battle.result:
+            self.refuse("The game is over. Start a rematch to play again.")
+            return
+        target = battle.game.theirs
+
+        def show(hint: Aim) -> None:
+            assert self.battle
+            self.battle = replace(self.battle, hint=hint)
+            self.refresh()
+
+        self._adviser.ask(lambda: aim(players.shooter("champion", target.rules), target.view), show)
+
+    def refresh(self) -> None:
+        if not (battle := self.battle):
+            return
+        is_comparing = self.compare.isChecked() and bool(battle.result)
+        panels = self._debrief if is_comparing else self._panels
+        self.show_panels(panels)
+        panels.present(replace(battle, thinking=self.thinking.isChecked()))
+        warning = contest.remark(battle.shooter, battle.game.yours.rules)
+        sentence = debrief_sentence(battle) if is_comparing else battle.sentence()
+        self.say(f"{sentence} {warning[:1].upper()}{warning[1:]}".strip())
+        for extra in (self.shuffle, self.rotate):
+            extra.setVisible(battle.is_placing)
+        for extra in (self.compare, self.rematch):
+            extra.setVisible(bool(battle.result))
+        self.rate.setVisible((battle.is_placing or bool(battle.result)) and not is_comparing)
+        self.rate.setText(
+            "Stop rating" if self._rater.busy and not battle.rating else "Rate my fleet"
+        )
+        won = list(self._winners.values())
+        self.score.setText(f"You {won.count(YOU)} · AI {won.count(AI)}")
+
+    def _show(self, battle: Battle) -> None:
+        self._adviser.cancel()
+        self.battle, self._winners[self._seed] = battle, battle.game.winner
+        self.compare.setChecked(False)
+        self.refresh()
+
+    def _play(self, move: Callable[[Game], Game]) -> None:
+        """Make a move and let the AI answer, or say why not."""
+        if not (battle := self.battle):
+            return
+        if self.worker.busy:
+            self.refuse("Wait: the AI is aiming.")
+            return
+        try:
+            game = move(battle.game)
+        except UserError as error:
+            self.refuse(str(error))
+            return
+
+        def show(answered: Battle) -> None:
+            assert self.battle
+            self._show(replace(answered, rating=self.battle.rating))
+
+        self.worker.ask(partial(answer, game, battle.shooter, self._seed, battle.aim), show)
+
+    def _fire(self, square: int) -> None:
+        self.harbour.let_go()
+        self._play(lambda game: game.fire(YOU, square))
+
+    def _shuffle(self) -> None:
+        self.harbour.let_go()
+        self._arrange(lambda _: shuffled(secrets.randbits(31)))
+
+    def _arrange(self, change: Callable[[Array], Array]) -> None:
+        if not (battle := self.battle) or self.worker.busy:
+            return
+        if not battle.is_placing:
+            self.refuse("Ships cannot move once the first shot has been fired.")
+            return
+        old = battle.game.yours.fleet
+        try:
+            fleet = change(old)
+        except UserError as error:
+            self.refuse(str(error))
+            return
+        if not np.array_equal(fleet, old):
+            self._arrangements.append(old)
+            self._set_fleet(fleet)
+
+    def _set_fleet(self, fleet: Array) -> None:
+        """No shot has been fired, so the AI's aim stays as it is."""
+        assert self.battle
+        theirs = self.battle.game.theirs
+        game = Game.begin(fleet, theirs.fleet, theirs.rules)
+        yours = self.battle.yours._replace(target=game.yours)
+        self._rater.cancel()
+        self._show(replace(self.battle, game=game, yours=yours, rating=None, hint=None))
+
+    def _rate(self) -> None:
+        assert self.battle
+
+        def show(rating: Rating) -> None:
+            assert self.battle
+            self.battle = replace(self.battle, rating=rating)
+            self.refresh()
+
+        yours, shooter = self.battle.game.yours, self.battle.shooter
+        if self._rater.busy:
+            self._rater.cancel()
+            self.refresh()
+        elif not self.battle.rating:
+            self._rater.ask(partial(rate, yours.fleet, shooter, yours.rules, self._seed), show)
+            self.refresh()
+            self.say(f"Rating your fleet: {shooter.name} is playing it, and random fleets too…")
+
+    def _snapshot(self, choice: Choice, learner: str) -> Snapshot | None:
+        """Where the Train view's timeline stands, if the choice is a player from there."""
+        if choice.value not in (TRAINED, DUEL):
+            return None
+        snapshot = Snapshot(*self.trained(DUEL if choice.value == DUEL else learner))
+        if not snapshot.round:
+            raise UserError("That run has learned nothing yet. Open Train, and press Run.")
+        return snapshot
+
+    def _restore_choices(self) -> None:
+        for choice, value in zip(self._choosers, self._chosen, strict=True):
+            choice.select(value)

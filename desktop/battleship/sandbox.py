@@ -1,0 +1,82 @@
+"""A board to paint hits and misses on, to see how the forest's map responds."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
+
+from ai.battleship.rules import HIDDEN, HIT, SIDE, SQUARES, WATER, painted
+from ai.battleship.shooting import ForestShooter
+from desktop.battleship.maps import ChanceMap
+from desktop.battleship.prediction import Predicting, Prediction, read
+from desktop.widgets.controls import Segments, button
+
+BRUSHES = {"Hit": HIT, "Miss": WATER}
+INSPECT = "Inspect"
+
+
+class Sandbox(ChanceMap):
+    title = "Sandbox"
+    about = (
+        "**Click or drag to paint** hits and misses, and click a mark again to rub it out. With "
+        "Inspect, a click follows that square through the trees instead.\n\n"
+        "Try two hits in a row, or a hole too small for any ship. The position need not be "
+        "possible: the forest answers anyway."
+    )
+    design = (330, 260)
+
+    def __init__(self, prediction: Prediction) -> None:
+        super().__init__(prediction)
+        self.squares = np.full(SQUARES, HIDDEN, np.uint8)
+        self.squares[4 * SIDE + 4] = HIT
+        self.inspected: int | None = None
+        self.brush = Segments("Brush", [*BRUSHES, INSPECT])
+        self.clear = button("Clear", self._clear)
+        self.controls = [self.brush, self.clear]
+        self._shooter: ForestShooter | None = None
+        self._ink: int | None = None
+        """What the stroke that is under way paints."""
+
+    def use(self, shooter: ForestShooter) -> None:
+        self._shooter = shooter
+        self._read()
+
+    def refresh(self, scene: Predicting) -> None:
+        self.caption("click or drag to paint")
+
+    def choose(self, square: int) -> None:
+        if self.brush.value == INSPECT:
+            self.inspected = square
+            self._read()
+        else:
+            ink = BRUSHES[self.brush.value]
+            self._ink = HIDDEN if self.squares[square] == ink else ink
+            self._paint(square, self._ink)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        if event.buttons() & Qt.MouseButton.LeftButton and self._ink is not None:
+            row, column = self.grid.at(event.position() / self.scale)
+            if 0 <= row < SIDE and 0 <= column < SIDE:
+                self._paint(int(row) * SIDE + int(column), self._ink)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._ink = None
+        super().mousePressEvent(event)
+
+    def _paint(self, square: int, ink: int) -> None:
+        if self.squares[square] != ink:
+            self.squares[square] = ink
+            if square == self.inspected:
+                self.inspected = None
+            self._read()
+
+    def _clear(self) -> None:
+        self.squares[:], self.inspected = HIDDEN, None
+        self._read()
+
+    def _read(self) -> None:
+        if self._shooter:
+            work = partial(read, self._shooter, painted(self.squares), self.inspected)
+            self.worker.ask(work, lambda found: self.prediction.follow([found]), patient=True)

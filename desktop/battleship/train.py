@@ -1,0 +1,294 @@
+"""The shooter's Train view: grow a forest, follow its predictions, play with it, and test it."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QSpinBox
+
+from ai.battleship import players
+from ai.battleship.explain import Node
+from ai.battleship.fleets import shuffled
+from ai.battleship.settings import ShooterSettings
+from ai.battleship.shooter import SHOOTER, Growth, ShooterState
+from ai.battleship.shooting import Shooter, caveat
+from ai.battleship.study import Replay
+from ai.lab import files
+from ai.lab.arrays import Array
+from desktop.battleship.branch import GrowingBranch, SquarePath
+from desktop.battleship.canopy import Canopy, arrange
+from desktop.battleship.compare import Beside, FirstTrees
+from desktop.battleship.evaluation import Histograms
+from desktop.battleship.growth import (
+    Growing,
+    ShooterPlace,
+    counted,
+    growing,
+    level_stops,
+    split_stops,
+)
+from desktop.battleship.habits import Opening, Probing
+from desktop.battleship.influence import Contributions, EveryFeature, Importance
+from desktop.battleship.maps import ChanceMap, FeatureMap, GrowingMap, HiddenFleet
+from desktop.battleship.plots import ShotChances, TreeVotes
+from desktop.battleship.prediction import QUESTION, SHOT, TREE, Prediction, Reading, read_game
+from desktop.battleship.rows import TrainingRows
+from desktop.battleship.sandbox import Sandbox
+from desktop.battleship.split import SplitSums
+from desktop.battleship.square import SquareVotes
+from desktop.battleship.trial import Trial
+from desktop.shell.stepping import Size
+from desktop.shell.timeline import Speed
+from desktop.shell.train import TrainView
+from desktop.shell.worker import Worker
+from desktop.widgets.controls import Choice, Segments, button, dressed
+from desktop.widgets.curve import CurvePlot
+from desktop.widgets.panel import Panel, Panels
+
+GROW, PREDICT, SANDBOX, TEST = "Grow", "Predict", "Sandbox", "Test"
+MODES = {
+    GROW: "Watch the trees grow",
+    PREDICT: "Follow the forest through a game",
+    SANDBOX: "Paint a position and see its map",
+    TEST: "Try the forest on fresh fleets, and measure its habits",
+}
+SIZES: list[Size[Growth]] = [
+    Size("Split", stops=split_stops),
+    Size("Level", stops=level_stops),
+    Size("Tree"),
+    Size("10 trees", rounds=10),
+]
+SHIPPED = {
+    "classic": "Open the finished classic forest",
+    "champion-hit-miss": "Open the champion for hit-miss rules",
+    "champion-sunk": "Open the champion for sunk rules",
+}
+
+
+class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
+    """Every mode looks at the forest where the training timeline stands."""
+
+    def __init__(self) -> None:
+        super().__init__(SHOOTER, SIZES)
+        self.game, self.painting = Prediction(self), Prediction(self, (QUESTION, TREE))
+        self.game.size = SHOT
+        self.sandbox, self.trial = Sandbox(self.painting), Trial(self)
+        self.growing: Growing | None = None
+        self.layouts = {
+            GROW: self._grow_panels(),
+            PREDICT: self._predict_panels(),
+            SANDBOX: self._sandbox_panels(),
+            TEST: self._test_panels(),
+        }
+        self._worker = Worker(self)
+        self._fleet: Array | None = None
+        self._fleet_number = 0
+        self._shot: int | None = None
+        """The shot at which to take up the game, by default the one after its first hit."""
+        self._loaded: dict[str, object] = {}
+        """The run and round whose forest each mode has taken up."""
+        self._is_retraining = False
+
+        self.tree = dressed(
+            QSpinBox(prefix="Tree ", minimum=1), name="Tree", tip="The tree to open"
+        )
+        self.tree.setKeyboardTracking(False)
+        self.new_fleet = button("New fleet", lambda: self.replay(None), "Play another game")
+        self.placer = Choice("Who hides the training fleets", {}, "Fleets: ")
+        self.placer.offer({name: name for name in players.PLACERS}, players.PLACERS)
+        self.placer.chosen.connect(self._choose_placer)
+        self.modes = Segments("What to look at", MODES)
+        for mode, tip in MODES.items():
+            self.modes.buttons[mode].setToolTip(tip)
+        for control in (self.placer, self.tree, self.new_fleet, self.modes):
+            self.top.addWidget(control)
+        self.presets.menu().addSeparator()
+        for name, text in SHIPPED.items():
+            self.presets.menu().addAction(text, partial(self.open_shipped, name))
+
+        self.modes.chosen.connect(self.turn_to_mode)
+        self.tree.valueChanged.connect(self._open_tree)
+        self.game.moved.connect(partial(self._show_prediction, PREDICT, self.game))
+        self.painting.moved.connect(partial(self._show_prediction, SANDBOX, self.painting))
+        self.trial.changed.connect(self._show_trial)
+        self.trainer.changed.connect(self._test_when_paused)
+        self.trainer.switched.connect(self._run_if_retraining)
+        self.turn_to_mode(GROW)
+
+    def last_cursor(self, record: Growth) -> int:
+        return split_stops(record)[-1]
+
+    def locate(self, place: ShooterPlace) -> str:
+        state, settings = place.moment.state, place.moment.settings
+        tree, stage = state.shooter.forest.trees, place.moment.record.pool.stage
+        where = f"Tree {tree:,} of {max(settings.trees, tree):,}"
+        if place.cursor < place.last:
+            where = f"Tree {tree:,} · split {place.cursor:,}"
+        return f"Stage {stage + 1} · {where.lower()}" if settings.last_stage else where
+
+    def turn_to_mode(self, mode: str) -> None:
+        reels = {PREDICT: self.game, SANDBOX: self.painting}
+        self._worker.cancel()
+        self.modes.select(mode)
+        self.transport.drive(reels.get(mode, self.trainer))
+        self.placer.setVisible(mode not in reels)
+        self.tree.setVisible(mode in reels)
+        self.new_fleet.setVisible(mode == PREDICT)
+        self.refresh()
+
+    def present(self, place: ShooterPlace) -> None:
+        mode, shooter = self.modes.value, place.moment.state.shooter
+        is_loaded = self._loaded.get(mode) == (place.run, place.round)
+        self.trial.turn_to(place)
+        placer = place.moment.settings.placer
+        self.placer.select(placer, placer if placer in players.PLACERS else "from a file")
+        if mode == GROW:
+            self._worker.ask(partial(_arranged, place), self._show_growing, patient=True)
+        elif mode == TEST:
+            self._test_when_paused()
+            self._show_trial()
+        elif is_loaded:
+            self._show_prediction(mode, self.game if mode == PREDICT else self.painting)
+        elif mode == SANDBOX:
+            self._loaded[mode] = (place.run, place.round)
+            self.sandbox.use(shooter)
+        else:
+            fleet, number = self._fleet, self._fleet_number
+            self._worker.ask(
+                lambda: read_game(shooter, shuffled(number) if fleet is None else fleet),
+                partial(self._follow_game, place),
+            )
+
+    def replay(self, fleet: Array | None) -> None:
+        """Follow the forest through a game against this fleet, or a new one."""
+        self._fleet, self._fleet_number, self._shot = fleet, self._fleet_number + 1, 0
+        self._loaded.pop(PREDICT, None)
+        self.game.pause()
+        self.turn_to_mode(PREDICT)
+
+    def open_shipped(self, name: str) -> None:
+        self.say("Opening the forest…")
+        load = partial(files.load_as, players.shipped_path(name), SHOOTER)
+        self.trainer.switch("opening a shipped forest", load)
+
+    def retrain_apart(self) -> None:
+        """Grow a forest like this one, and as large, from fleets whose ships never touch."""
+        place = self.trainer.place
+        assert place
+        settings = place.moment.settings
+        apart = replace(settings, placer="apart", trees=min(settings.trees, place.round))
+        self._is_retraining = True
+        self.trainer.begin(place.run.preset, apart)
+
+    def _choose_placer(self, name: str) -> None:
+        if (place := self.trainer.place) and name != place.moment.settings.placer:
+            self.trainer.change_settings(replace(place.moment.settings, placer=name))
+
+    def _grow_panels(self) -> Panels:
+        pick = self._pick_node
+        return Panels(
+            [
+                (Panel(GrowingMap(pick)), 30),
+                (Panel(Canopy(pick), GrowingBranch(pick)), 42),
+                (Panel(SplitSums()), 28),
+            ],
+            [(Panel(TrainingRows(), Importance()), 50), (Panel(CurvePlot(self.trainer)), 50)],
+        )
+
+    def _predict_panels(self) -> Panels:
+        game = self.game
+        output = (ShotChances(game), Contributions(game), TreeVotes(game), FirstTrees())
+        return Panels(
+            [
+                (Panel(ChanceMap(game), FeatureMap(game), HiddenFleet(game)), 30),
+                (Panel(SquarePath(game), Beside(self._rivals), EveryFeature(game)), 42),
+                (Panel(SquareVotes(game)), 28),
+            ],
+            [(Panel(*output, Importance()), 50), (Panel(CurvePlot(self.trainer)), 50)],
+        )
+
+    def _sandbox_panels(self) -> Panels:
+        painting = self.painting
+        return Panels(
+            [
+                (Panel(self.sandbox, FeatureMap(painting)), 30),
+                (Panel(Beside(self._rivals), SquarePath(painting), EveryFeature(painting)), 42),
+                (Panel(SquareVotes(painting)), 28),
+            ],
+            [
+                (Panel(Contributions(painting), Importance()), 50),
+                (Panel(FirstTrees(), TreeVotes(painting)), 50),
+            ],
+        )
+
+    def _test_panels(self) -> Panels:
+        return Panels(
+            [(Panel(Histograms(self.trial, self.replay)), 70), (Panel(Opening()), 30)],
+            [(Panel(Probing(self.retrain_apart)), 50), (Panel(CurvePlot(self.trainer)), 50)],
+        )
+
+    def _show(self, mode: str, scene: object, sentence: str) -> None:
+        if mode == self.modes.value:
+            self.show_panels(self.layouts[mode])
+            self.layouts[mode].present(scene)
+            self.say(sentence)
+
+    def _show_growing(self, scene: Growing) -> None:
+        self.growing = scene
+        self._show(GROW, scene, scene.sentence())
+
+    def _pick_node(self, node: Node) -> None:
+        assert self.growing
+        self.trainer.pause()
+        self._worker.cancel()
+        self._show_growing(replace(self.growing, picked=node))
+
+    def _follow_game(self, place: ShooterPlace, found: tuple[list[Reading], Replay]) -> None:
+        readings, game = found
+        if self._loaded.get(PREDICT):
+            self._shot = self.game.shot
+        elif self._shot is None:
+            self._shot = [shot.hit for shot in game.target.log].index(True) + 1
+        self._loaded[PREDICT] = (place.run, place.round)
+        self.game.follow(readings, game, self._shot)
+
+    def _show_prediction(self, mode: str, prediction: Prediction) -> None:
+        if mode != self.modes.value or not (scene := prediction.scene):
+            return
+        self.tree.blockSignals(True)
+        self.tree.setMaximum(scene.trees)
+        self.tree.setValue(scene.tree + 1)
+        self.tree.blockSignals(False)
+        warning = caveat(scene.reading.shooter, "hit-miss") if mode == SANDBOX else ""
+        self._show(mode, scene, f"{scene.sentence()} {warning[:1].upper()}{warning[1:]}".strip())
+
+    def _open_tree(self, number: int) -> None:
+        (self.game if self.modes.value == PREDICT else self.painting).show_tree(number - 1)
+
+    def _rivals(self) -> dict[str, Shooter]:
+        """The forests of the other runs."""
+        shown = self.trainer.place.run if self.trainer.place else None
+        return {
+            f"run {number}: {run.preset}, {counted(trees, 'tree')}": run.state.shooter
+            for number, run in enumerate(self.trainer.runs, 1)
+            if run is not shown and (trees := run.state.shooter.forest.trees)
+        }
+
+    def _show_trial(self) -> None:
+        self._show(TEST, self.trial, self.trial.sentence())
+
+    def _test_when_paused(self) -> None:
+        if self.modes.value == TEST and self.trial.place and not self.trainer.running:
+            self.trial.start()
+
+    def _run_if_retraining(self) -> None:
+        if self._is_retraining:
+            self._is_retraining = False
+            self.trainer.choose(speed=Speed.FLAT_OUT)
+            self.trainer.play()
+
+
+def _arranged(place: ShooterPlace) -> Growing:
+    """The scene, with its tree already laid out for drawing."""
+    scene = growing(place)
+    arrange(scene.root)
+    return scene
