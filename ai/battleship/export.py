@@ -23,7 +23,9 @@ def as_json(player: Shooter | Placer) -> dict[str, object]:
     elif isinstance(player, ForestPlacer):
         about = {"kind": "placer", "candidates": player.candidates, "features": SQUARE_NAMES}
     else:
-        raise UserError(f"{player.name} follows a fixed rule and has no model. Export a forest instead.")
+        raise UserError(
+            f"{player.name} follows a fixed rule and has no model. Export a forest instead."
+        )
     forest = player.forest
     return about | {"trees": [_tree(forest.part(n, n + 1)) for n in range(forest.trees)]}
 

@@ -32,6 +32,14 @@ from ai.lab.chance import below, new_stream, restart
 from ai.lab.errors import UserError
 from ai.lab.kernel import inner, kernel
 
+MIXING_TRIES = 200
+_BY_ENDS = {
+    (ship, bow, stern): placement
+    for placement, (ship, bow, stern) in enumerate(
+        np.column_stack([SHIP, BOW, BOW + STEP * (LENGTH - 1)]).tolist()
+    )
+}
+
 
 class Purpose(IntEnum):
     """The uses of chance. Each has its own streams, so no test fleet is a training fleet."""
@@ -54,6 +62,20 @@ def _is_clear(taken: Array, placement: int) -> bool:
     return clashes == 0
 
 
+@inner
+def _take(taken: Array, placement: int, apart: bool) -> None:
+    """Mark a ship's squares, and if ships are to lie apart, those beside them."""
+    for part in range(LENGTH[placement]):
+        square = square_of(placement, part)
+        taken[square] = True
+        if apart:
+            row, column = divmod(square, SIDE)
+            taken[square - DOWN * (row > 0)] = True
+            taken[square + DOWN * (row < SIDE - 1)] = True
+            taken[square - ACROSS * (column > 0)] = True
+            taken[square + ACROSS * (column < SIDE - 1)] = True
+
+
 @kernel
 def draw_fleets(seed: int, purpose: int, numbers: Array, apart: bool) -> Array:
     """The fleets with these numbers: ships dropped longest first, each until it finds room."""
@@ -68,16 +90,72 @@ def draw_fleets(seed: int, purpose: int, numbers: Array, apart: bool) -> Array:
                 if _is_clear(taken, placement):
                     break
             fleets[game, ship] = placement
-            for part in range(LENGTHS[ship]):
-                square = square_of(placement, part)
-                taken[square] = True
-                if apart:
-                    row, column = divmod(square, SIDE)
-                    taken[square - DOWN * (row > 0)] = True
-                    taken[square + DOWN * (row < SIDE - 1)] = True
-                    taken[square - ACROSS * (column > 0)] = True
-                    taken[square + ACROSS * (column < SIDE - 1)] = True
+            _take(taken, placement, apart)
     return fleets
+
+
+@kernel
+def touching(fleets: Array) -> Array:
+    """Whether each fleet has two ships that share an edge."""
+    found, taken = np.zeros(len(fleets), np.bool_), np.empty(SQUARES, np.bool_)
+    for game in range(len(fleets)):
+        taken[:] = False
+        for ship in range(SHIPS):
+            found[game] |= not _is_clear(taken, fleets[game, ship])
+            _take(taken, fleets[game, ship], True)
+    return found
+
+
+@kernel
+def mix_fleets(seed: int, purpose: int, numbers: Array, models: Array) -> Array:
+    """New fleets like some models: each ship lies where it does in one of them.
+
+    One model sets the tone: if its ships lie apart, so do the new ones. It also stands in, whole,
+    if the ships keep getting in each other's way.
+    """
+    fleets, touches = np.empty((len(numbers), SHIPS), np.int16), touching(models)
+    stream, taken = new_stream(seed, purpose, 0), np.empty(SQUARES, np.bool_)
+    for game in range(len(numbers)):
+        restart(stream, seed, purpose, numbers[game])
+        taken[:] = False
+        model, ship = below(stream, len(models)), 0
+        for _ in range(MIXING_TRIES):
+            placement = models[below(stream, len(models)), ship]
+            if _is_clear(taken, placement):
+                fleets[game, ship] = placement
+                _take(taken, placement, not touches[model])
+                ship += 1
+                if ship == SHIPS:
+                    break
+        else:
+            for ship in range(SHIPS):
+                fleets[game, ship] = models[model, ship]
+    return fleets
+
+
+def placement_between(ship: int, one_end: int, other_end: int) -> int:
+    """The placement of a ship with these two ends, or a refusal that says why."""
+    bow, stern = sorted((one_end, other_end))
+    if (placement := _BY_ENDS.get((ship, bow, stern))) is not None:
+        return placement
+    ends = f"{SQUARE_NAMES[one_end]}-{SQUARE_NAMES[other_end]}"
+    down, across = stern // SIDE - bow // SIDE, abs(stern % SIDE - bow % SIDE)
+    if down and across:
+        raise UserError(f"{ends} is not along one row or one column.")
+    raise UserError(f"{ends} has length {down + across + 1}, and needs {LENGTHS[ship]}.")
+
+
+def _symmetries() -> Array:
+    board = np.arange(SQUARES).reshape(SIDE, SIDE)
+    images = [
+        np.rot90(side, turns).ravel().tolist() for side in (board, board.T) for turns in range(4)
+    ]
+    moved = [[placement_between(s, to[a], to[b]) for s, a, b in _BY_ENDS] for to in images]
+    return np.array(moved, np.int16)
+
+
+SYMMETRIES = _symmetries()
+"""(8, placements): where each placement goes when the board is turned or mirrored."""
 
 
 def shuffled(seed: int) -> Array:

@@ -5,6 +5,7 @@ few new trees then grow on all the fleets so far. The newer half of the trees ma
 as the older ones saw too few fleets. To hide a fleet, draw many and take the one predicted hardest.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -205,6 +206,10 @@ class PlacerLearner(Learner[PlacerSettings, PlacerState, Labelling]):
     def baselines(self, settings: PlacerSettings) -> dict[str, Estimate]:
         # The level to beat depends on the opponent, which only a state holds: see `measure`.
         return {}
+
+    def shortfall(self, scores: Mapping[str, Estimate]) -> str:
+        hides = scores["mean_shots"].low > scores["random_shots"].high
+        return "" if hides else "hides no better than random"
 
     def pack(self, state: PlacerState) -> Arrays:
         labelled = {"fleets": state.fleets, "shots": state.shots}

@@ -4,7 +4,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ai.battleship.fleets import Purpose, draw_fleets
+from ai.battleship.fleets import SYMMETRIES, Purpose, draw_fleets, mix_fleets
 from ai.battleship.forest import Forest, predict
 from ai.battleship.rules import NO_SHIP, SHIPS, lay_out
 from ai.battleship.threads import share, slices
@@ -32,6 +32,18 @@ class RandomPlacer(NamedTuple):
 
 RANDOM = RandomPlacer("random", apart=False)
 APART = RandomPlacer("apart", apart=True)
+
+
+class ClassPlacer(NamedTuple):
+    """Hides fleets as a class does. Training on a few fleets as they are would only memorise them,
+    so it mixes their ships, turned and mirrored."""
+
+    name: str
+    models: Array
+
+    def fleets(self, seed: int, purpose: Purpose, numbers: Array) -> Array:
+        images = np.ascontiguousarray(SYMMETRIES[:, self.models].reshape(-1, SHIPS))
+        return mix_fleets(seed, purpose.value, numbers, images)
 
 
 def occupied(fleets: Array) -> Array:

@@ -7,8 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from ai.battleship import forest as forests
+from ai.battleship import roster
 from ai.battleship.features import FEATURES
-from ai.battleship.placing import APART, MAX_CANDIDATES, RANDOM, ForestPlacer, Placer
+from ai.battleship.fleets import checked_fleets
+from ai.battleship.placing import APART, MAX_CANDIDATES, RANDOM, ClassPlacer, ForestPlacer, Placer
 from ai.battleship.rules import RULES, SQUARES
 from ai.battleship.shooting import ForestShooter, Shooter
 from ai.battleship.yardsticks import YARDSTICKS
@@ -46,8 +48,10 @@ def shooter(name: str, rules: str = "hit-miss") -> Shooter:
 
 
 def placer(name: str) -> Placer:
-    """A placer from `PLACERS`, or that of a saved placer or duel."""
+    """A placer from `PLACERS`, that of a saved placer or duel, or a table of a class's fleets."""
     key = name.strip().lower()
+    if key.endswith(roster.SUFFIXES):
+        return ClassPlacer(name, roster.read_fleets(Path(name)))
     if key in ("random", "apart"):
         return APART if key == "apart" else RANDOM
     if key in PLACERS:
@@ -109,6 +113,8 @@ def _load(path: Path, kinds: tuple[str, ...]) -> files.AnyRun:
 
 
 def pack_placer(opponent: Placer) -> Arrays:
+    if isinstance(opponent, ClassPlacer):
+        return {"placer_fleets": opponent.models}
     if opponent.name in PLACERS or not isinstance(opponent, ForestPlacer):
         return {}
     candidates = np.array([opponent.candidates], np.int64)
@@ -118,6 +124,10 @@ def pack_placer(opponent: Placer) -> Arrays:
 def unpack_placer(arrays: Arrays, name: str) -> Placer:
     if name.lower() in PLACERS:
         return placer(name)
+    if name.lower().endswith(roster.SUFFIXES):
+        if not len(models := checked_fleets(arrays, "placer_fleets")):
+            raise UserError("it holds none of the class's fleets")
+        return ClassPlacer(name, models)
     candidates = checked(arrays, "placer_candidates", np.int64, (1,), (1, MAX_CANDIDATES))
     forest = forests.unpack(arrays, SQUARES, SQUARES, "placer_")
     return ForestPlacer(name, forest, int(candidates[0]))

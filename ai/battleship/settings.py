@@ -46,7 +46,9 @@ class ShooterSettings(Settings):
         live=True,
     )
     placer: str = setting(
-        "random", "Placer", "Who hides the training fleets: random, apart, learned or a saved file."
+        "random",
+        "Placer",
+        "Who hides the training fleets: random, apart, learned, a saved file, or a class's CSV.",
     )
     neighbours: bool = setting(
         True, "Features: neighbours", "The 12 squares within two steps.", live=True

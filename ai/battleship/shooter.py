@@ -6,11 +6,11 @@ With own play, a finished forest plays games, and a new forest is grown from the
 No rows are saved: the seed and the earlier trees make them again.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from itertools import groupby
 from typing import NamedTuple
-from zlib import crc32
 
 import numpy as np
 
@@ -39,6 +39,8 @@ POOL_SPARE = 3
 ROWS_A_GAME = 4000
 """About how many hidden squares the positions of one game have between them."""
 CURVE_GAMES = 300
+FAILING_SHOTS = 80
+"""A forest that needs more shots than this has not even learned to follow up a hit."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,8 @@ class ShooterState:
     """The first tree of the forest that plays now."""
     rules: str
     placer: Placer
+    at_hand: tuple[object, Table] | None = None
+    """The rows that the next tree needs, and what they were made from. They only save time."""
     ending = ""
 
     @property
@@ -111,31 +115,18 @@ def training_boards(
     hidden = state.placer.fleets(seed, Purpose.TRAINING, numbers)
     if not pool.stage:
         return revealed_at_random(hidden, settings.rules, seed, numbers)
-    player = ForestShooter("the last forest", _player(state, settings, pool), settings.rules)
+    start = pool.stage * settings.trees
+    player = ForestShooter("", state.grown.part(start - settings.trees, start), settings.rules)
     games = play(player, hidden, settings.rules)
     boards = met_in_play(games, position_gap(settings.rows, pool.boards), seed, int(numbers[0]))
     return boards if settings.labels == "truth" else labelled_by(YARDSTICKS["posterior"], boards)
 
 
-def _player(state: ShooterState, settings: ShooterSettings, pool: Pool) -> Forest:
-    """The forest whose games a pool comes from."""
-    start = pool.stage * settings.trees
-    return state.grown.part(max(0, start - settings.trees), start)
-
-
-_latest_table: dict[object, Table] = {}
-
-
 def training_table(state: ShooterState, settings: ShooterSettings, seed: int, pool: Pool) -> Table:
-    """A pool's rows. The latest are kept, so that a tree grown alone does not make them again."""
-    player = _player(state, settings, pool)
-    sample = state.placer.fleets(seed, Purpose.TRAINING, np.arange(8))
-    key = (settings, seed, pool, crc32(player.value[player.nodes].tobytes()), sample.tobytes())
-    if (table := _latest_table.get(key)) is None:
-        _latest_table.clear()
-        table = tabulate(training_boards(state, settings, seed, pool), settings.columns)
-        _latest_table[key] = table
-    return table
+    """A pool's rows."""
+    if state.at_hand and state.at_hand[0] == (settings, seed, pool):
+        return state.at_hand[1]
+    return tabulate(training_boards(state, settings, seed, pool), settings.columns)
 
 
 def score_on_curve(shooter: Shooter, rules: str, placer: Placer = RANDOM) -> Estimate:
@@ -179,6 +170,8 @@ class ShooterLearner(Learner[ShooterSettings, ShooterState, Growth]):
             trees = share(partial(grow, table, settings.shape, seed), list(batch))
             state = _state(join([state.grown, *trees]), settings, state.placer)
             summaries += [(np.sum(tree.threshold == LEAF), tree.depths[0]) for tree in trees]
+        if pool == pool_of(state.round, settings) and state.round != self.length(settings):
+            state = replace(state, at_hand=((settings, seed, pool), table))
         return state, np.array(summaries, np.float32), _growth(state, settings)
 
     def recall(
@@ -194,6 +187,9 @@ class ShooterLearner(Learner[ShooterSettings, ShooterState, Growth]):
 
     def baselines(self, settings: ShooterSettings) -> dict[str, Estimate]:
         return yardstick_scores(settings.rules)
+
+    def shortfall(self, scores: Mapping[str, Estimate]) -> str:
+        return "little better than random" if scores["mean_shots"].value > FAILING_SHOTS else ""
 
     def pack(self, state: ShooterState) -> Arrays:
         return {**forests.pack(state.grown), **players.pack_placer(state.placer)}

@@ -76,7 +76,7 @@ def in_a_new_process(code):
 
 
 def bench_training():
-    """The whole command in a new process, curve and saving included, with kernels cached."""
+    """The whole command in a new process, curve and saving included. It needs Linux's /proc."""
     for name, target in (
         ("battleship --preset classic", "at most 60 s and 1,500 MB"),
         ("battleship --preset strong", "at most 90 s"),
@@ -87,9 +87,11 @@ def bench_training():
             arguments = ["train", *name.split(), "--out", f"{folder}/run.glassbox"]
             began = time.perf_counter()
             cpu, peak = in_a_new_process(
-                "import resource, time; from ai.cli.app import app;"
+                "import time; from ai.cli.app import app;"
                 f"app({arguments!r}, standalone_mode=False);"
-                "print(time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+                # getrusage would report this parent's peak, which a child inherits.
+                "status = open('/proc/self/status').read();"
+                "print(time.process_time(), status.split('VmHWM:')[1].split()[0])"
             )
         result = f"{time.perf_counter() - began:.0f} s ({float(cpu):.0f} s of CPU)"
         yield Row(f"train {name}", f"{result}, {int(peak) / 1024:.0f} MB", target)

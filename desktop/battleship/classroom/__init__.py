@@ -1,0 +1,1 @@
+"""A class's fleets as a data set: its habits, a ranking, and a forest that learns from it."""
