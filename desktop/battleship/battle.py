@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ai.battleship.game import AI, YOU, Game, Shot, Target
-from ai.battleship.rules import SQUARE_NAMES
+from ai.battleship.rules import SHIP_SQUARES, SQUARE_NAMES
 from ai.battleship.shooting import Aim, Shooter, aim
 from ai.battleship.study import Rating, replay
 
@@ -52,7 +52,7 @@ class Battle:
     def sentence(self) -> str:
         if self.result:
             loser, who = (self.yours, "It") if self.game.winner == YOU else (self.theirs, "You")
-            return f"{self.result} {who} had found {loser.hits} of the 17 ship squares."
+            return f"{self.result} {who} had found {loser.hits} of {SHIP_SQUARES} squares."
         if self.hint:
             square, chances = self.hint
             return (

@@ -16,8 +16,10 @@ from desktop.battleship.ships import draw_ship
 from desktop.shell.theme import LIGHT, faded, mix, theme
 from desktop.widgets.pen import Pen, inset
 
-LEAST_TOP = 0.3
+LEAST_TOP = 0.4
 """A map is shaded against its best square, but a map of small chances should stay pale."""
+CONTRAST = 1.4
+"""Above 1, the best squares stand out more from the ordinary ones."""
 LEAST_PITCH_FOR_NUMBERS = 19
 
 
@@ -102,11 +104,12 @@ def draw_map(
         if seen is not None and seen[square] != HIDDEN:
             draw_seen(pen, rect, seen[square])
             continue
-        fill = shade(value / top) if value >= 0 else theme.signed(0.8 * value / top)
+        strength = abs(value / top) ** CONTRAST
+        fill = shade(strength) if value >= 0 else theme.signed(-0.8 * strength)
         pen.box(rect, fill, radius=rect.width() * 0.16)
         if write and grid.pitch >= LEAST_PITCH_FOR_NUMBERS:
             is_high = abs(value) > 0.7 * top
-            ink = theme.ink_on(fill) if abs(value) > 0.3 * top else c.muted
+            ink = theme.ink_on(fill) if strength > 0.2 else c.muted
             pen.text(rect, write(value), size, ink, bold=is_high)
 
 
@@ -153,7 +156,8 @@ def draw_ring(pen: Pen, rect: QRectF, dash: bool = False) -> None:
     """Mark the square that matters now."""
     radius = min(rect.width(), rect.height()) * 0.18
     pen.box(rect, line=pen.colours.panel, width=radius * 0.5 + 2, radius=radius)
-    pen.box(rect, line=pen.colours.violet, width=radius * 0.35 + 0.8, radius=radius, dash=dash)
+    width = 1.8 if dash else radius * 0.35 + 0.8
+    pen.box(rect, line=pen.colours.violet, width=width, radius=radius, dash=dash)
 
 
 def add_spots(

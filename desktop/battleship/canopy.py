@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache, partial
-from itertools import pairwise
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainterPath, QPen
 
 from ai.battleship.explain import Node
+from desktop.battleship.board import shade
 from desktop.battleship.branch import describe, draw_chance
 from desktop.battleship.growth import Growing, counted, splits_below
 from desktop.shell.theme import mix, theme
@@ -18,7 +18,8 @@ from desktop.widgets.pen import CENTRE, Pen, Spot, inset, text_width
 
 LABELLED = 3
 """How many levels have room for their questions."""
-MOST_LINKS = 4000
+COLUMNS = 300
+"""Of the twigs of a level that fall in the same one of these, only one is drawn."""
 SHADES = 6
 
 
@@ -32,6 +33,7 @@ class Twig(NamedTuple):
     share: float
     """Of the tree's rows."""
     chance: float
+    is_distinct: bool = True
 
 
 @lru_cache(maxsize=2)
@@ -42,6 +44,7 @@ def arrange(root: Node) -> dict[int, Twig]:
     for node, no, yes in reversed(splits):
         leaves[node.number] = leaves[no.number] + leaves[yes.number]
     twigs, rows = {root.number: Twig(root, root.number, 0.5, 1.0, 1.0, root.chance)}, root.rows
+    taken: set[tuple[int, int]] = set()
     for node, no, yes in splits:
         part = leaves[no.number] / leaves[node.number]
         if node.depth < LABELLED - 1:
@@ -49,9 +52,17 @@ def arrange(root: Node) -> dict[int, Twig]:
         middle, room = twigs[node.number][2:4]
         for child, side, width in ((no, -1, room * part), (yes, 1, room * (1 - part))):
             centre = middle + side * (room - width) / 2
+            place = (child.depth, round(centre * COLUMNS))
             twigs[child.number] = Twig(
-                child, node.number, centre, width, child.rows / rows, child.chance
+                child,
+                node.number,
+                centre,
+                width,
+                child.rows / rows,
+                child.chance,
+                place not in taken,
             )
+            taken.add(place)
     return twigs
 
 
@@ -69,10 +80,12 @@ class Canopy(Canvas[Growing]):
     def __init__(self, pick: Callable[[Node], object]) -> None:
         super().__init__()
         self._pick = pick
-        self._points: dict[int, QPointF] = {}
-        self._shown: list[Node] = []
+        self._width = 0.0
+        self._levels: list[float] = []
+        self._shown: list[Twig] = []
 
     def refresh(self, scene: Growing) -> None:
+        self._shown = []
         note = f"{scene.made:,} of {counted(len(scene.splits), 'split')} · no is left, yes right"
         self.caption(note, f"Tree {scene.number:,}")
 
@@ -80,57 +93,62 @@ class Canopy(Canvas[Growing]):
         twigs, depth = arrange(scene.root), int(scene.root.forest.depths[0])
         head = min(52.0, (pen.height - 34) / max(depth, 1) * 2.2)
         tail = (pen.height - 26 - head * LABELLED) / max(depth - LABELLED, 1)
-        self._points = {
-            number: QPointF(
-                4 + twig.middle * (pen.width - 8),
-                15 + head * min(level, LABELLED) + tail * max(level - LABELLED, 0),
-            )
-            for number, twig in twigs.items()
-            for level in [twig.node.depth]
-        }
-        links, grown = list(twigs.values())[1:], 2 * scene.made
-        self._shown = [scene.root, *(twig.node for twig in links[:grown])]
-        self._draw_links(pen, links[grown:MOST_LINKS], is_grown=False)
-        self._draw_links(pen, links[: min(grown, MOST_LINKS)], is_grown=True)
+        self._width = pen.width
+        self._levels = [
+            15 + head * min(level, LABELLED) + tail * max(level - LABELLED, 0)
+            for level in range(depth + 1)
+        ]
+        root, *links = twigs.values()
+        grown = [twig for twig in links[: 2 * scene.made] if twig.is_distinct]
+        to_come = [twig for twig in links[2 * scene.made :] if twig.is_distinct]
+        self._draw_links(pen, twigs, to_come, is_grown=False)
+        self._draw_links(pen, twigs, grown, is_grown=True)
+        self._shown = [root, *grown]
         if now := scene.now:
-            forks = [(now, now.no), (now, now.yes)] if scene.has_split(now) else []
-            for parent, child in [*pairwise(scene.lineage(now)), *forks]:
-                self._draw_bough(pen, parent.number, child, pen.colours.violet, 2.2)
-        for node in self._shown[: 2 ** (LABELLED + 1)]:
-            if node.depth <= LABELLED:
-                self._draw_label(pen, scene, twigs[node.number])
+            forks = [now.no, now.yes] if scene.has_split(now) else []
+            for twig in (twigs[node.number] for node in [*scene.lineage(now)[1:], *forks]):
+                self._draw_bough(pen, twigs[twig.parent], twig, pen.colours.violet, 2.2)
+        for twig in self._shown[: 2 ** (LABELLED + 1)]:
+            if twig.node.depth <= LABELLED:
+                self._draw_label(pen, scene, twig)
         if now and now.depth >= LABELLED:
-            self._draw_callout(pen, scene, now)
+            self._draw_callout(pen, scene, twigs[now.number])
 
     def spot_at(self, position: QPointF) -> Spot | None:
         """Deep forks are too many to be spots, so the nearest is found when it is wanted."""
-        if (spot := super().spot_at(position)) or not self._shown:
+        if (spot := super().spot_at(position)) or not (self.scene and self._shown):
             return spot
         here = position / self.scale
-        node = min(self._shown, key=lambda n: (self._points[n.number] - here).manhattanLength())
-        rect = inset(QRectF(self._points[node.number], self._points[node.number]), -9)
-        tip = describe(node, self.scene is not None and self.scene.has_split(node))
-        return Spot(rect, tip, partial(self._pick, node)) if rect.contains(here) else None
+        twig = min(self._shown, key=lambda twig: (self._point(twig) - here).manhattanLength())
+        rect = inset(QRectF(self._point(twig), self._point(twig)), -9)
+        if not rect.contains(here):
+            return None
+        tip = describe(twig.node, self.scene.has_split(twig.node))
+        return Spot(rect, tip, partial(self._pick, twig.node))
 
-    def _draw_links(self, pen: Pen, twigs: list[Twig], is_grown: bool) -> None:
+    def _point(self, twig: Twig) -> QPointF:
+        return QPointF(4 + twig.middle * (self._width - 8), self._levels[twig.node.depth])
+
+    def _draw_links(
+        self, pen: Pen, twigs: dict[int, Twig], links: list[Twig], is_grown: bool
+    ) -> None:
         # Fine twigs are drawn in a few batches, as there are thousands.
         batches: dict[int, list[QLineF]] = defaultdict(list)
-        for twig in twigs:
-            shade = round(SHADES * min(twig.chance * 1.8, 1)) if is_grown else -1
-            width = 0.8 + 9 * twig.share**0.6 * is_grown
+        for twig in links:
+            tint = round(SHADES * min(twig.chance * 1.8, 1)) if is_grown else -1
+            width, parent = 0.8 + 9 * twig.share**0.6 * is_grown, twigs[twig.parent]
             if width > 1.5 or twig.node.depth <= LABELLED:
-                self._draw_bough(pen, twig.parent, twig.node, _colour(shade), width)
+                self._draw_bough(pen, parent, twig, _colour(tint), width)
             else:
-                ends = self._points[twig.parent], self._points[twig.node.number]
-                batches[shade].append(QLineF(*ends))
-        for shade, lines in sorted(batches.items()):
-            pen.painter.setPen(QPen(_colour(shade), 0))
+                batches[tint].append(QLineF(self._point(parent), self._point(twig)))
+        for tint, lines in sorted(batches.items()):
+            pen.painter.setPen(QPen(_colour(tint), 0))
             pen.painter.drawLines(lines)
 
-    def _draw_bough(self, pen: Pen, parent: int, child: Node, colour: QColor, width: float) -> None:
-        start, end = self._points[parent], self._points[child.number]
+    def _draw_bough(self, pen: Pen, parent: Twig, twig: Twig, colour: QColor, width: float) -> None:
+        start, end = self._point(parent), self._point(twig)
         path, halfway = QPainterPath(start), (start.y() + end.y()) / 2
-        if child.depth <= LABELLED:
+        if twig.node.depth <= LABELLED:
             path.cubicTo(QPointF(start.x(), halfway + 6), QPointF(end.x(), halfway - 6), end)
         else:
             path.lineTo(end)
@@ -141,7 +159,7 @@ class Canopy(Canvas[Growing]):
         if scene.has_split(node) and node.depth < LABELLED:
             wide = text_width(node.question, 12) + 16
             rect = QRectF(0, 0, min(wide, room), 23 if wide <= room else 30)
-            rect.moveCenter(self._points[node.number])
+            rect.moveCenter(self._point(twig))
             is_now = node == scene.now
             fill = mix(c.panel, c.violet, 0.12 * is_now)
             pen.box(rect, fill, c.violet if is_now else c.faint, 1 + is_now, 6)
@@ -149,14 +167,16 @@ class Canopy(Canvas[Growing]):
         elif not scene.has_split(node) and room > 26:
             words = " ships" * (node.depth < LABELLED and room > 80)
             rect = QRectF(0, 0, 76 if words else min(38, room), 20)
-            rect.moveCenter(self._points[node.number])
+            rect.moveCenter(self._point(twig))
             draw_chance(pen, rect, node.chance, f"{node.chance:.0%}{words}", node == scene.now)
         else:
-            rect = inset(QRectF(self._points[node.number], self._points[node.number]), -5)
+            rect = inset(QRectF(self._point(twig), self._point(twig)), -5)
+            if not scene.has_split(node):
+                pen.circle(rect.center(), 4, shade(node.chance), c.faint)
         pen.spot(rect, partial(describe, node, scene.has_split(node)), partial(self._pick, node))
 
-    def _draw_callout(self, pen: Pen, scene: Growing, node: Node) -> None:
-        c, point = pen.colours, self._points[node.number]
+    def _draw_callout(self, pen: Pen, scene: Growing, twig: Twig) -> None:
+        c, node, point = pen.colours, twig.node, self._point(twig)
         text = node.question if scene.has_split(node) else f"{node.chance:.0%} ships"
         rect = QRectF(point.x() + 11, point.y() - 17, text_width(text, 12) + 16, 23)
         if rect.right() > pen.width - 1:
@@ -166,6 +186,6 @@ class Canopy(Canvas[Growing]):
         pen.circle(point, 4.5, c.violet, c.panel, 1.5)
 
 
-def _colour(shade: int) -> QColor:
+def _colour(tint: int) -> QColor:
     c = theme.colours
-    return c.border if shade < 0 else mix(c.faint, c.blue, shade / SHADES)
+    return c.border if tint < 0 else mix(c.faint, c.blue, tint / SHADES)

@@ -21,6 +21,8 @@ from desktop.widgets.controls import Choice
 from desktop.widgets.pen import Pen, cell, signed
 
 POSTERIOR = "posterior"
+Rivals = Callable[[], Mapping[str, Shooter]]
+"""Gives the forests of the user's other runs, by name."""
 
 
 class FirstTrees(Canvas[Predicting]):
@@ -96,7 +98,7 @@ class Beside(Canvas[Predicting]):
     )
     design = (490, 260)
 
-    def __init__(self, rivals: Callable[[], Mapping[str, Shooter]]) -> None:
+    def __init__(self, rivals: Rivals) -> None:
         super().__init__()
         self.other = Choice("The player to compare with", {POSTERIOR: POSTERIOR}, "Compare with ")
         self.other.chosen.connect(self._choose)
@@ -128,7 +130,7 @@ class Beside(Canvas[Predicting]):
         area, view = QRectF(0, 19, pen.width, pen.height - 21), reading.view
         left, right = (lay_grid(pen, cell(area, 1, 2, 0, side, 14), False) for side in (0, 1))
         best, gaps = int(chances.argmax()), reading.chances - chances
-        words = f"{name} fires at {SQUARE_NAMES[best]}"
+        words = f"{name} prefers {SQUARE_NAMES[best]}"
         pen.heading(left.left, left.top - 19, left.area.width(), words)
         draw_map(pen, left, chances, view.squares)
         draw_ring(pen, left.square(best))

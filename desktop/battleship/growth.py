@@ -24,6 +24,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def joined(sentence: str, remark: str) -> str:
+    return f"{sentence} {remark[:1].upper()}{remark[1:]}".strip()
+
+
 @cache
 def sample_view(rules: str) -> View:
     """A fixed position, so that a change in its map is always the forest's doing."""
@@ -102,8 +106,7 @@ class Growing:
         if self.now and self.has_split(node):
             return (
                 f"{tree} splits {counted(node.rows, 'row')} by asking “{node.question}” "
-                f"Ships make up {node.no.chance:.1%} of the noes and {node.yes.chance:.1%} of the "
-                "yeses."
+                f"If no, {node.no.chance:.0%} are ships; if yes, {node.yes.chance:.0%}."
             )
         if self.now:
             return f"This {'leaf' if node.is_leaf else 'unsplit branch'} holds {rows}."

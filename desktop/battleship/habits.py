@@ -97,7 +97,9 @@ def _draw_bars(
     length = area.width() / max(*(estimate.high for estimate in bars.values()), 1e-9)
     for index, (name, (value, low, high, _)) in enumerate(bars.items()):
         line = QRectF(area.x(), 21 + index * pitch, area.width(), 17)
-        number = f"{scale * value:.1f}{unit} ± {scale * (high - low) / 2:.1f}"
+        margin = scale * (high - low) / 2
+        digits = 1 if margin >= 0.1 else 2
+        number = f"{scale * value:.{digits}f}{unit} ± {margin:.{digits}f}"
         pen.text(line.adjusted(0, 0, -80, 0), name, 12, c.ink if index == lit else c.muted, LEFT)
         pen.text(line, number, 12, align=RIGHT, bold=True)
         bar = QRectF(line.x(), line.bottom() + 1, length * value, 9)

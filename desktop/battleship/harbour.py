@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
 from ai.battleship.fleets import lies_across, moved, rotated, ship_at, ship_squares, written
-from ai.battleship.rules import LENGTHS, SHIP_NAMES, SHIPS, SIDE
+from ai.battleship.rules import LENGTHS, SHIP_NAMES, SHIP_SQUARES, SHIPS, SIDE
 from ai.lab.arrays import Array
 from ai.lab.errors import UserError
 from desktop.battleship.battle import Battle
@@ -73,7 +73,9 @@ class Harbour(Waters):
         if not scene.is_placing:
             self.grip = None
         note = (
-            "drag to move, click to turn" if scene.is_placing else f"{scene.yours.hits} of 17 hit"
+            "drag to move, click to turn"
+            if scene.is_placing
+            else f"{scene.yours.hits} of {SHIP_SQUARES} hit"
         )
         if scene.thinking and scene.aim:
             note = "its % chance of a ship" if scene.shooter.gives_chances else "its ranking"
@@ -106,7 +108,8 @@ class Harbour(Waters):
         clickable = [spot for spot in self.spots if spot.click]
         if self.hasFocus() and self.focused:
             self._latest = clickable.index(self.focused)
-        self._place(partial(rotated, ship=self._latest))
+        ship, middle = self._latest, LENGTHS[self._latest] // 2
+        self._place(lambda fleet: rotated(fleet, ship, ship_squares(fleet, ship)[middle]))
 
     def let_go(self) -> None:
         self._hold(None)

@@ -46,7 +46,7 @@ def draw_influence(
     zero = start + room * -low / (high - low)
     for line, index in enumerate(largest):
         rect = QRectF(left, line * pen.height / count, pen.width - left - 1, pen.height / count)
-        ink, label = c.violet if index == lit else c.muted, rect.adjusted(0, 0, 0, 0)
+        ink, label = c.violet if index == lit else c.muted, QRectF(rect)
         label.setRight(start - 8)
         pen.text(label, names[index], 12, ink, RIGHT, bold=index == lit)
         bar = QRectF(zero, rect.center().y() - 5.5, room * values[index] / (high - low), 11)

@@ -14,11 +14,12 @@ from ai.battleship.rules import RULES
 from ai.battleship.shooting import Aim, aim
 from ai.battleship.study import Rating, rate
 from ai.contest import battleship as contest
-from ai.contest.arena import Snapshot
+from ai.contest.arena import Snapshot, Source
 from ai.lab.arrays import Array
 from ai.lab.errors import UserError
 from desktop.battleship.battle import Battle, answer
 from desktop.battleship.debrief import debrief_panels, debrief_sentence
+from desktop.battleship.growth import joined
 from desktop.battleship.harbour import Harbour
 from desktop.battleship.report import Report
 from desktop.battleship.waters import EnemyWaters
@@ -51,7 +52,11 @@ The AI is told exactly what you are told, and never sees your ships.
         """By the game's seed, so that a game counts once however often it is taken back."""
         self._arrangements: list[Array] = []
         """Your earlier fleets, for Undo."""
+        self._source: Source = ""
+        """Where the AI's shooter came from."""
         self._adviser, self._rater = Worker(self), Worker(self)
+        for worker in (self._adviser, self._rater):
+            worker.refused.connect(self.refuse)
 
         yours = {TRAINED: "just trained", DUEL: "from the duel"}
         self.shooter = Choice("The AI's shooter", {}, "Shooter: ")
@@ -110,10 +115,12 @@ The AI is told exactly what you are told, and never sees your ships.
             return answer(game, contest.load(source, rules), seed)
 
         def show(battle: Battle) -> None:
-            self._seed, self._arrangements = seed, []
+            self._seed, self._source, self._arrangements = seed, source, []
             self._chosen = [choice.value for choice in self._choosers]
             self._rater.cancel()
             self._show(battle)
+            if self.isVisible():
+                self.enemy.setFocus()
 
         self.harbour.let_go()
         self.worker.ask(begin, show)
@@ -156,12 +163,13 @@ The AI is told exactly what you are told, and never sees your ships.
         panels.present(replace(battle, thinking=self.thinking.isChecked()))
         warning = contest.remark(battle.shooter, battle.game.yours.rules)
         sentence = debrief_sentence(battle) if is_comparing else battle.sentence()
-        self.say(f"{sentence} {warning[:1].upper()}{warning[1:]}".strip())
+        self.say(joined(sentence, warning))
         for extra in (self.shuffle, self.rotate):
             extra.setVisible(battle.is_placing)
         for extra in (self.compare, self.rematch):
             extra.setVisible(bool(battle.result))
-        self.rate.setVisible((battle.is_placing or bool(battle.result)) and not is_comparing)
+        is_calm = battle.is_placing or bool(battle.result)
+        self.rate.setVisible(is_calm and not is_comparing and not battle.rating)
         self.rate.setText(
             "Stop rating" if self._rater.busy and not battle.rating else "Rate my fleet"
         )
@@ -195,6 +203,7 @@ The AI is told exactly what you are told, and never sees your ships.
 
     def _fire(self, square: int) -> None:
         self.harbour.let_go()
+        self.enemy.setFocus()
         self._play(lambda game: game.fire(YOU, square))
 
     def _shuffle(self) -> None:
@@ -238,8 +247,10 @@ The AI is told exactly what you are told, and never sees your ships.
         if self._rater.busy:
             self._rater.cancel()
             self.refresh()
-        elif not self.battle.rating:
-            self._rater.ask(partial(rate, yours.fleet, shooter, yours.rules, self._seed), show)
+        else:
+            # A shooter of its own, since an agent may keep notes on the game that is under way.
+            load = partial(contest.load, self._source, yours.rules)
+            self._rater.ask(lambda: rate(yours.fleet, load(), yours.rules, self._seed), show)
             self.refresh()
             self.say(f"Rating your fleet: {shooter.name} is playing it, and random fleets too…")
 

@@ -40,7 +40,7 @@ class Report(Canvas[Battle]):
             pen.box(banner, fill, radius=9)
             pen.text(banner.adjusted(8, 0, -8, 0), scene.result, 18, theme.ink_on(fill), bold=True)
             top = 74
-        bottom = pen.height - (138 if scene.rating else 0)
+        bottom = pen.height - (108 if scene.rating else 0)
         if scene.is_placing:
             for index, (what, how) in enumerate(HOW_TO):
                 pen.text(QRectF(0, top, pen.width, 20), what, 14, align=LEFT, bold=True)
@@ -55,7 +55,7 @@ class Report(Canvas[Battle]):
                 top += 44
             self._draw_log(pen, scene, QRectF(0, top + 4, pen.width, bottom - top - 4))
         if scene.rating:
-            self._draw_rating(pen, scene, QRectF(0, bottom + 6, pen.width, 130))
+            self._draw_rating(pen, scene, QRectF(0, bottom + 6, pen.width, 100))
 
     def table(self) -> Sequence[Sequence[object]]:
         logs = (self.scene.theirs.log, self.scene.yours.log) if self.scene else ()
@@ -85,8 +85,8 @@ class Report(Canvas[Battle]):
         pen.text(head, f"Your fleet lasts {shots} shots", 16, c.blue, bold=True)
         words = (
             f"Against {scene.shooter.name}, a random fleet lasts {usual.value:.1f} ± "
-            f"{usual.margin:.1f}. Yours outlasts {outlasts.value:.0%} of them (95% interval "
-            f"{outlasts.low:.0%} to {outlasts.high:.0%}, from {usual.samples} fleets)."
+            f"{usual.margin:.1f}. Yours outlasts {outlasts.value:.0%} of {usual.samples} "
+            f"(95% interval {outlasts.low:.0%} to {outlasts.high:.0%})."
         )
         pen.paragraph(inner.adjusted(0, 26, 0, 0), words, 12, c.ink, CENTRE)
 

@@ -52,8 +52,8 @@ class TrainingRows(Canvas[Growing]):
             self._asked = key
             find = partial(example, moment.state, moment.settings, run.seed, pool, self.board)
             self.worker.ask(find, self._show)
-        source = "its own games" if pool.stage else "boards revealed at random"
-        self.caption(f"{self.board % pool.boards + 1:,} of this tree's {pool.boards:,} {source}")
+        which = f"{self.board % pool.boards + 1:,} of {pool.boards:,}"
+        self.caption(f"from its own game {which}" if pool.stage else f"random board {which}")
 
     def draw(self, pen: Pen, scene: Growing) -> None:
         if not (found := self.example):

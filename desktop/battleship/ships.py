@@ -18,8 +18,7 @@ def draw_ship(
     """A ship that fills a rectangle, lying along its longer side."""
     name, length, painter = SHIP_NAMES[ship], LENGTHS[ship], pen.painter
     unit = max(rect.width(), rect.height()) / length
-    # Ships keep their paint in both themes, as cards do.
-    steel = mix(LIGHT.muted, LIGHT.faint, 0.45)
+    steel = mix(LIGHT.muted, LIGHT.faint, 0.9 if pen.colours is DARK else 0.45)
     dark, light = mix(steel, DARK.page, 0.5), mix(steel, LIGHT.panel, 0.6)
     painter.save()
     painter.setOpacity(opacity * painter.opacity())

@@ -19,7 +19,9 @@ class SplitSums(Canvas[Growing]):
         "where p is the share of ships, runs from 0 for a pure group to 0.5 for an even mix.\n\n"
         "The tree tries the questions on a few features drawn at random, and keeps the one with "
         "the largest **gain**: the impurity before, less that of the two groups after, each "
-        "weighted by its share of the rows. A row that was drawn twice counts twice."
+        "weighted by its share of the rows. A row that was drawn twice counts twice.\n\n"
+        "Where the labels are posterior's chances, the ships are expected counts. The tree then "
+        "lowers their variance, which picks the same question."
     )
     design = (320, 290)
 

@@ -92,7 +92,7 @@ class SquareVotes(Canvas[Predicting]):
         unit = plot.height() / max(counts.max(), 4)
         for bin_ in np.flatnonzero(counts).tolist():
             rect = cell(plot, 1, BINS, 0, bin_)
-            for count, fill in ((counts[bin_], c.well), (cast[bin_], mix(c.panel, c.blue, 0.6))):
+            for count, fill in ((counts[bin_], c.border), (cast[bin_], mix(c.panel, c.blue, 0.6))):
                 height = max(count * unit, 2) if count else 0
                 pen.box(rect.adjusted(0, rect.height() - height, 0, 0), fill, radius=2)
             trees = np.flatnonzero(bins == bin_)

@@ -14,35 +14,25 @@ from ai.battleship.shooting import Shooter, caveat
 from ai.battleship.study import Replay
 from ai.lab import files
 from ai.lab.arrays import Array
-from desktop.battleship.branch import GrowingBranch, SquarePath
-from desktop.battleship.canopy import Canopy, arrange
-from desktop.battleship.compare import Beside, FirstTrees
-from desktop.battleship.evaluation import Histograms
+from desktop.battleship import layouts
+from desktop.battleship.canopy import arrange
 from desktop.battleship.growth import (
     Growing,
     ShooterPlace,
     counted,
     growing,
+    joined,
     level_stops,
     split_stops,
 )
-from desktop.battleship.habits import Opening, Probing
-from desktop.battleship.influence import Contributions, EveryFeature, Importance
-from desktop.battleship.maps import ChanceMap, FeatureMap, GrowingMap, HiddenFleet
-from desktop.battleship.plots import ShotChances, TreeVotes
 from desktop.battleship.prediction import QUESTION, SHOT, TREE, Prediction, Reading, read_game
-from desktop.battleship.rows import TrainingRows
 from desktop.battleship.sandbox import Sandbox
-from desktop.battleship.split import SplitSums
-from desktop.battleship.square import SquareVotes
 from desktop.battleship.trial import Trial
 from desktop.shell.stepping import Size
 from desktop.shell.timeline import Speed
 from desktop.shell.train import TrainView
 from desktop.shell.worker import Worker
 from desktop.widgets.controls import Choice, Segments, button, dressed
-from desktop.widgets.curve import CurvePlot
-from desktop.widgets.panel import Panel, Panels
 
 GROW, PREDICT, SANDBOX, TEST = "Grow", "Predict", "Sandbox", "Test"
 MODES = {
@@ -74,26 +64,26 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
         self.sandbox, self.trial = Sandbox(self.painting), Trial(self)
         self.growing: Growing | None = None
         self.layouts = {
-            GROW: self._grow_panels(),
-            PREDICT: self._predict_panels(),
-            SANDBOX: self._sandbox_panels(),
-            TEST: self._test_panels(),
+            GROW: layouts.grow_panels(self.trainer, self._pick_node),
+            PREDICT: layouts.predict_panels(self.trainer, self.game, self._rivals),
+            SANDBOX: layouts.sandbox_panels(self.sandbox, self._rivals),
+            TEST: layouts.trial_panels(self.trainer, self.trial, self.replay, self.retrain_apart),
         }
         self._worker = Worker(self)
         self._fleet: Array | None = None
         self._fleet_number = 0
         self._shot: int | None = None
-        """The shot at which to take up the game, by default the one after its first hit."""
+        """The shot at which to take up the game, by default one in the thick of it."""
         self._loaded: dict[str, object] = {}
         """The run and round whose forest each mode has taken up."""
         self._is_retraining = False
 
         self.tree = dressed(
-            QSpinBox(prefix="Tree ", minimum=1), name="Tree", tip="The tree to open"
+            QSpinBox(prefix="Tree ", minimum=1), name="Tree", tip="Type the number of any tree"
         )
         self.tree.setKeyboardTracking(False)
         self.new_fleet = button("New fleet", lambda: self.replay(None), "Play another game")
-        self.placer = Choice("Who hides the training fleets", {}, "Fleets: ")
+        self.placer = Choice("Who hides the training fleets", {}, "Trains on: ")
         self.placer.offer({name: name for name in players.PLACERS}, players.PLACERS)
         self.placer.chosen.connect(self._choose_placer)
         self.modes = Segments("What to look at", MODES)
@@ -183,49 +173,6 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
         if (place := self.trainer.place) and name != place.moment.settings.placer:
             self.trainer.change_settings(replace(place.moment.settings, placer=name))
 
-    def _grow_panels(self) -> Panels:
-        pick = self._pick_node
-        return Panels(
-            [
-                (Panel(GrowingMap(pick)), 30),
-                (Panel(Canopy(pick), GrowingBranch(pick)), 42),
-                (Panel(SplitSums()), 28),
-            ],
-            [(Panel(TrainingRows(), Importance()), 50), (Panel(CurvePlot(self.trainer)), 50)],
-        )
-
-    def _predict_panels(self) -> Panels:
-        game = self.game
-        output = (ShotChances(game), Contributions(game), TreeVotes(game), FirstTrees())
-        return Panels(
-            [
-                (Panel(ChanceMap(game), FeatureMap(game), HiddenFleet(game)), 30),
-                (Panel(SquarePath(game), Beside(self._rivals), EveryFeature(game)), 42),
-                (Panel(SquareVotes(game)), 28),
-            ],
-            [(Panel(*output, Importance()), 50), (Panel(CurvePlot(self.trainer)), 50)],
-        )
-
-    def _sandbox_panels(self) -> Panels:
-        painting = self.painting
-        return Panels(
-            [
-                (Panel(self.sandbox, FeatureMap(painting)), 30),
-                (Panel(Beside(self._rivals), SquarePath(painting), EveryFeature(painting)), 42),
-                (Panel(SquareVotes(painting)), 28),
-            ],
-            [
-                (Panel(Contributions(painting), Importance()), 50),
-                (Panel(FirstTrees(), TreeVotes(painting)), 50),
-            ],
-        )
-
-    def _test_panels(self) -> Panels:
-        return Panels(
-            [(Panel(Histograms(self.trial, self.replay)), 70), (Panel(Opening()), 30)],
-            [(Panel(Probing(self.retrain_apart)), 50), (Panel(CurvePlot(self.trainer)), 50)],
-        )
-
     def _show(self, mode: str, scene: object, sentence: str) -> None:
         if mode == self.modes.value:
             self.show_panels(self.layouts[mode])
@@ -247,7 +194,7 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
         if self._loaded.get(PREDICT):
             self._shot = self.game.shot
         elif self._shot is None:
-            self._shot = [shot.hit for shot in game.target.log].index(True) + 1
+            self._shot = [turn for turn, shot in enumerate(game.target.log, 1) if shot.hit][5]
         self._loaded[PREDICT] = (place.run, place.round)
         self.game.follow(readings, game, self._shot)
 
@@ -259,7 +206,9 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
         self.tree.setValue(scene.tree + 1)
         self.tree.blockSignals(False)
         warning = caveat(scene.reading.shooter, "hit-miss") if mode == SANDBOX else ""
-        self._show(mode, scene, f"{scene.sentence()} {warning[:1].upper()}{warning[1:]}".strip())
+        if scene.trees == 1 and not scene.node:
+            warning = warning or "Grow more trees, or open a finished forest from the preset menu."
+        self._show(mode, scene, joined(scene.sentence(), warning))
 
     def _open_tree(self, number: int) -> None:
         (self.game if self.modes.value == PREDICT else self.painting).show_tree(number - 1)

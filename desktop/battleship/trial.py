@@ -94,9 +94,8 @@ class Trial(QObject):
         assert self.place
         score, trees = result.score, self.place.moment.state.shooter.forest.trees
         return (
-            f"With {counted(trees, 'tree')} the forest needs {score.value:.1f} shots on average "
-            f"(95% interval {score.low:.1f} to {score.high:.1f}), over {score.samples:,} fleets "
-            "that it never trained on."
+            f"With {counted(trees, 'tree')}, the forest needs {score.value:.1f} ± "
+            f"{score.margin:.1f} shots on average, over {score.samples:,} fresh random fleets."
         )
 
     def _take(self, result: Result) -> None:

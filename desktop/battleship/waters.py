@@ -54,8 +54,7 @@ class Waters(Canvas[Battle]):
 
     def draw_water(self, pen: Pen, plan: Aim | None, are_chances: bool = True) -> None:
         """The sea, or a shooter's map in its place."""
-        side = min(pen.width - 2, pen.height - ROLL_CALL)
-        self.grid = lay_grid(pen, QRectF((pen.width - side) / 2, 0, side, side))
+        self.grid = lay_grid(pen, QRectF(0, 0, pen.width - 2, pen.height - ROLL_CALL))
         if not plan:
             draw_sea(pen, self.grid)
         elif are_chances:

@@ -1,0 +1,252 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from ai.battleship import explain, players
+from ai.battleship.questions import FEATURES
+from ai.battleship.rules import HIDDEN, HIT, WATER, painted, parse_square
+from ai.battleship.settings import PRESETS
+from ai.battleship.shooting import aim, play
+from ai.battleship.study import fresh_fleets, true_chances
+from desktop.battleship.trial import FOREST
+from desktop.shell.timeline import Speed
+from tests.desktop.driving import click, click_spot, press, settle, show, spots, wait_until
+
+SMALL = replace(PRESETS["classic"].settings, trees=12, rows=8000, depth=6)
+
+
+@pytest.fixture
+def view(window):
+    view = show(window, "battleship")
+    view.trainer.begin("classic", SMALL)
+    settle()
+    return view
+
+
+def enter(view, mode, trees=12):
+    view.trainer.go(trees)
+    settle()
+    click(view.modes.buttons[mode])
+    return view.trainer.place.moment.state.shooter
+
+
+def page(view, title):
+    """Turn to a page by its panel's menu."""
+    panel, found = next(
+        (panel, page)
+        for panel in view.panels.panels
+        for page in panel.pages
+        if page.title.startswith(title)
+    )
+    if panel.page is not found:
+        next(action for action in panel.menu().actions() if action.text() == found.title).trigger()
+    settle()
+    return found
+
+
+def there_and_back(view, size, where, steps=3):
+    """The places that Step goes through, having checked that Back retraces them."""
+    click(view.transport.sizes.buttons[size])
+    places = [where()]
+    for _ in range(steps):
+        click(view.transport.forward)
+        places.append(where())
+    for expected in reversed(places[:-1]):
+        click(view.transport.back)
+        assert where() == expected
+    return places
+
+
+def test_back_undoes_step_at_every_size_of_growth(view):
+    def where():
+        return view.trainer.place.round, view.trainer.place.cursor, view.sentence.text()
+
+    assert [at[:2] for at in there_and_back(view, "Split", where)] == [(1, k) for k in range(4)]
+    levels = there_and_back(view, "Level", where, steps=9)
+    assert [at[1] for at in levels[:3]] == [0, 1, 3] and levels[-1][0] == 2
+    assert [at[0] for at in there_and_back(view, "Tree", where)] == [1, 1, 2, 3]
+    assert there_and_back(view, "10 trees", where, steps=1)[-1][0] == 10
+
+
+def test_a_split_shows_the_tree_s_own_numbers_and_changes_the_map(window, view):
+    hidden = view.growing.view.squares == HIDDEN
+    root = view.growing.root
+    assert np.allclose(view.growing.chances[hidden], root.chance)
+    press(window, "Right")
+    assert root.question in view.sentence.text()
+    assert page(view, "This split").table()[1][-1] == root.gain
+    chances = view.growing.chances[hidden]
+    assert (np.isclose(chances, root.no.chance) | np.isclose(chances, root.yes.chance)).all()
+
+    click_spot(page(view, "What the forest sees"), "J10")
+    assert view.growing.picked.chance == pytest.approx(view.growing.chances[99])
+    click_spot(page(view, "The tree"), root.question)
+    assert view.growing.picked == root
+
+
+def test_the_explorer_opens_branches_of_a_deep_tree(view):
+    view.trainer.begin("classic", replace(SMALL, depth=14))
+    settle()
+    shooter = enter(view, "Grow", 1)
+    assert shooter.forest.depths[0] == 14
+    branch = page(view, "One branch")
+    click_spot(branch, "If ")
+    root = view.growing.root
+    assert view.growing.picked == min(root.no, root.yes, key=lambda node: node.rows)
+    assert all(
+        0 <= s.rect.top() < s.rect.bottom() <= branch.height() / branch.scale for s in spots(branch)
+    )
+
+
+def test_a_board_s_rows_are_labelled_by_its_fleet(view):
+    rows = page(view, "A board becomes rows")
+    click_spot(rows, "C4")
+    head, *table = rows.table()
+    assert table[rows.row][:3] == ("C4", 2, 3)
+    assert len(head) == 19 and sum(row[-1] for row in table) == 17
+    fleet = rows.example.fleet
+    click_spot(rows, "Another board")
+    assert not np.array_equal(rows.example.fleet, fleet)
+
+
+def test_back_undoes_step_at_every_size_of_prediction(view):
+    enter(view, "Predict", 2)
+
+    def where():
+        scene = view.game.scene
+        return scene.shot, scene.voted, scene.asked
+
+    shot = where()[0]
+    assert there_and_back(view, "Shot", where) == [(shot + k, 2, None) for k in range(4)]
+    trees = there_and_back(view, "Tree", where, steps=4)
+    assert [at[:2] for at in trees[1:]] == [(shot + 1, 1), *[(shot + 1, 2)] * 2, (shot + 2, 1)]
+    questions = there_and_back(view, "Question", where, steps=17)
+    assert questions[1:3] == [(shot + 1, 0, 0), (shot + 1, 0, 1)] and questions[-1][0] == shot + 2
+    assert view.trainer.place.done == 2
+
+
+def test_run_plays_the_game_to_its_end(window, view):
+    enter(view, "Predict")
+    view.transport.speed.pick(Speed.FLAT_OUT.name)
+    press(window, "Space")
+    wait_until(lambda: not view.game.running)
+    game = view.game.scene.game
+    assert f"sinks the fleet, in {len(game.target.shots)} shots" in view.sentence.text()
+    click(view.new_fleet)
+    assert view.game.shot == 0
+    assert not np.array_equal(view.game.scene.game.target.fleet, game.target.fleet)
+
+
+def test_any_square_goes_through_any_tree(window, view):
+    shooter = enter(view, "Predict")
+    view.game.show_shot(0)
+    click_spot(page(view, "What the forest sees"), "J1:")
+    why = explain.explain(shooter, view.game.scene.reading.view, parse_square("J1"))
+    assert f"J1 a {why.chance:.1%} chance" in view.sentence.text()
+
+    view.tree.setFocus()
+    view.tree.selectAll()
+    press(window, "7", "Return")
+    path = page(view, "The path")
+    assert path.heading == "Tree 7: the path of J1" and path.scene.path == why.path(6)
+    click_spot(path, "If ")
+    assert path.scene.path[1] != why.path(6)[1] and "does not come this way" in view.sentence.text()
+    click_spot(path, "If ")
+    assert path.scene.path == why.path(6)
+
+    votes = page(view, "This square")
+    click_spot(votes, spots(votes)[-1])
+    assert int(why.votes[view.game.scene.tree] * 20) == int(why.votes.max() * 20)
+    click_spot(votes, "2 up")
+    assert FEATURES[page(view, "What the forest sees").scene.feature].name == "2 up"
+    moves = [row[-1] for row in page(view, "What raised").table()[1:]]
+    assert sum(moves) == pytest.approx(why.chance)
+
+    plot = page(view, "Each tree's vote")
+    window.grab()
+    at = plot.to_pixels(3, why.votes[2]).toPoint()
+    QTest.mouseClick(plot, Qt.MouseButton.LeftButton, pos=at)
+    assert view.tree.value() == 3
+
+
+def test_the_sandbox_is_painted_and_compared(view):
+    shooter = enter(view, "Sandbox")
+    board, left = view.sandbox, Qt.MouseButton.LeftButton
+    click(board.clear)
+    click_spot(board, "E5")
+    click(board.brush.buttons["Miss"])
+    stroke = [(board.grid.square(square).center() * board.scale).toPoint() for square in (0, 1, 2)]
+    QTest.mousePress(board, left, pos=stroke[0])
+    for at in stroke[1:]:
+        QTest.mouseMove(board, at)
+    QTest.mouseRelease(board, left, pos=stroke[-1])
+    settle()
+    click_spot(board, "A2")
+    squares = np.full(100, HIDDEN)
+    squares[[44, 0, 2]] = HIT, WATER, WATER
+    position = painted(squares)
+    assert np.array_equal(board.scene.reading.chances, aim(shooter, position).scores)
+
+    first, beside = page(view, "The map from"), page(view, "Beside")
+    assert list(first.maps) == [1, 10, 12]
+    assert np.array_equal(first.maps[10].scores, aim(shooter.first(10), position).scores)
+    assert beside.comparison.chances[45] == true_chances(position).chances[45]
+    beside.other.pick("classic")
+    settle()
+    classic = aim(players.shooter("classic"), position).scores
+    assert beside.table()[5][6] == board.scene.reading.chances[45] - classic[45]
+
+    beside.other.pick("posterior")
+    for square in ("D5", "F5", "E4", "E6"):
+        click_spot(board, square)
+    assert beside.comparison.chances is None
+    click(board.brush.buttons["Inspect"])
+    click_spot(board, "J10")
+    assert board.scene.name == "J10" and board.squares[99] == HIDDEN
+
+
+def test_a_trial_is_replayed_and_never_outlives_its_forest(window, view, monkeypatch):
+    monkeypatch.setattr("desktop.battleship.trial.FLEETS", 80)
+    shooter = enter(view, "Test")
+    shots = play(shooter, fresh_fleets(80), "hit-miss").shots
+    assert view.trial.is_complete and f"{shots.mean():.1f} ±" in view.sentence.text()
+    histograms = page(view, "Shots needed")
+    for made, expected in ((histograms.best, shots.min()), (histograms.worst, shots.max())):
+        click(made)
+        assert view.modes.value == "Predict"
+        assert len(view.game.scene.game.target.shots) == expected
+        click(view.modes.buttons["Test"])
+
+    click(page(view, "Probing").retrain)
+    wait_until(lambda: not view.trainer.running)
+    settle()
+    window.grab()
+    assert view.trainer.place.run.settings.placer == "apart" and view.trainer.place.done == 12
+    assert not np.array_equal(view.trial.results[FOREST].games.shots, shots)
+    touching, apart = view.trial.probes.values()
+    assert apart.high < touching.low
+
+    click(view.modes.buttons["Grow"])
+    view.placer.pick("random")
+    settle()
+    assert view.trainer.place.run.settings.placer == "random" and FOREST not in view.trial.results
+
+
+@pytest.mark.parametrize("forest", ["stump", "champion-sunk"])
+def test_every_page_draws_and_has_an_explanation(window, view, forest):
+    if forest == "stump":
+        view.trainer.begin("classic", replace(SMALL, boards=1, leaf=10_000))
+    else:
+        next(a for a in view.presets.menu().actions() if "for sunk" in a.text()).trigger()
+    settle()
+    for mode in ("Grow", "Predict", "Sandbox"):
+        click(view.modes.buttons[mode])
+        click(view.transport.back)
+        for each in view.panels.pages:
+            assert page(view, each.title).isVisible() and each.about
+            each.repaint()
+            assert len({len(row) for row in each.table()}) <= 1
+    assert ("trained under sunk rules" in view.sentence.text()) == (forest != "stump")
