@@ -29,7 +29,7 @@ def train(
 
 
 def score(
-    game: str, player: str | AnyRun, games: int = 1000, seed: int = 0, **options: str
+    game: str, player: str | AnyRun, games: int = 1000, seed: int = 0, **options: object
 ) -> Estimate:
     """A player's score with its interval. The options are those of `glassbox evaluate`."""
     arena = catalog.arena(game)(games, seed, **options)

@@ -1,6 +1,7 @@
-"""The data that ships with Glassbox: its font and its trained players."""
+"""The data that ships with Glassbox: its fonts, its style, its players and its lessons."""
 
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
 PLAYERS = FOLDER / "players"
+LESSONS = FOLDER / "lessons"

@@ -4,10 +4,11 @@ from ai import catalog
 from ai.cli.common import Json, aligned, report
 from ai.lab.learner import AnyLearner
 from ai.lab.settings import show
+from ai.lessons import lesson
 
 
 def list_(as_json: Json = False) -> None:
-    """Show the learners with their presets and settings, the players and the placers."""
+    """Show the learners with their presets and settings, the players and the lessons."""
     learners = [catalog.learner(name) for name in catalog.LEARNERS]
     players = {game: catalog.players(game) for game in catalog.GAMES}
     placers = catalog.placers()
@@ -15,11 +16,12 @@ def list_(as_json: Json = False) -> None:
         "learners": {learner.name: _as_data(learner) for learner in learners},
         "players": {game: list(names) for game, names in players.items()},
         "placers": list(placers),
-        "lessons": [],
+        "lessons": list(lesson.shipped()),
     }
     sections = [section for learner in learners for section in _as_text(learner)]
     sections += [_section(f"Players of {game}", names) for game, names in players.items()]
     sections.append(_section("Placers", placers))
+    sections.append(_section("Lessons", lesson.TITLES))
     report(as_json, result, "\n\n".join(sections))
 
 

@@ -4,10 +4,11 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -36,10 +37,20 @@ _DAMAGE = (
 
 
 def save(run: AnyRun, path: Path, history: int = HISTORY_BYTES) -> None:
-    """Write a run as far as it has come. Another thread may be training it meanwhile."""
+    with replacing(path) as file:
+        write(run, file, history)
+
+
+def write(run: AnyRun, file: BinaryIO, history: int, showing: Sequence[int] = ()) -> None:
+    """Write a run as far as it has come. Another thread may be training it meanwhile.
+
+    The rounds in `showing` are stored whatever the budget, each with the state before it.
+    """
     last = run.state
-    earlier = [state for state in run.checkpoints.all() if state.round < last.round]
-    pins = [chapter.start for chapter in run.chapters]
+    replayed = [r for r in showing if not run.learner.recall(last, run.settings, run.seed, r)]
+    shown = [run.state_at(round_ - back) for round_ in replayed for back in (0, 1)]
+    earlier = [state for state in [*run.checkpoints.all(), *shown] if state.round < last.round]
+    pins = [*(chapter.start for chapter in run.chapters), *(state.round for state in shown)]
     states = Checkpoints([*earlier, last], pins, budget=history).all()
     summaries = run.summaries.until(last.round)
     manifest = {
@@ -59,7 +70,7 @@ def save(run: AnyRun, path: Path, history: int = HISTORY_BYTES) -> None:
     arrays = {"summaries": summaries.rows}
     for state in states:
         arrays |= {f"{state.round}/{name}": a for name, a in run.learner.pack(state).items()}
-    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+    with zipfile.ZipFile(file, "w") as archive:
         # A ZipInfo carries a fixed date, so the same run always gives the same bytes.
         archive.writestr(zipfile.ZipInfo("run.json"), json.dumps(manifest), zipfile.ZIP_DEFLATED)
         for name, array in arrays.items():
@@ -70,20 +81,34 @@ def save(run: AnyRun, path: Path, history: int = HISTORY_BYTES) -> None:
             )
 
 
-def load(path: Path, find_learner: Callable[[str], AnyLearner]) -> AnyRun:
-    """Read a run of any learner, trusting nothing in the file."""
+@contextmanager
+def reading(path: Path) -> Iterator[zipfile.ZipFile]:
+    """Open an archive, and turn whatever is wrong with it into one clear message."""
     try:
         file = path.open("rb")
     except OSError as error:
         raise UserError(f"Cannot open {path}: {error.strerror}.") from error
     try:
         with file, zipfile.ZipFile(file) as archive:
-            manifest = _read_manifest(archive)
-            return _read_run(manifest, _read_arrays(archive), find_learner(manifest["learner"]))
+            check_size(archive)
+            yield archive
     except UserError as error:
         raise UserError(f"Cannot open {path}: {str(error).rstrip('.')}.") from error
     except _DAMAGE as error:
         raise UserError(f"Cannot open {path}: it is damaged, or not a Glassbox file.") from error
+
+
+def load(path: Path, find_learner: Callable[[str], AnyLearner]) -> AnyRun:
+    """Read a run of any learner, trusting nothing in the file."""
+    with reading(path) as archive:
+        return read_run(archive, find_learner)
+
+
+def read_run(archive: zipfile.ZipFile, find_learner: Callable[[str], AnyLearner]) -> AnyRun:
+    if "lesson.json" in archive.namelist():
+        raise UserError("it is a lesson, and a saved run is needed here")
+    manifest = read_manifest(archive, "run.json", FORMAT)
+    return _read_run(manifest, _read_arrays(archive), find_learner(manifest["learner"]))
 
 
 def load_as(path: Path, learner: Learner[S, St, R]) -> Run[S, St, R]:
@@ -97,14 +122,20 @@ def load_as(path: Path, learner: Learner[S, St, R]) -> Run[S, St, R]:
     return load(path, only)
 
 
-def _read_manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
+def check_size(*archives: zipfile.ZipFile) -> None:
     # zipfile never reads past a member's declared size, so these sizes bind.
-    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+    if (
+        sum(member.file_size for each in archives for member in each.infolist())
+        > MAX_UNPACKED_BYTES
+    ):
         raise UserError(f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20:,} MB")
-    if archive.getinfo("run.json").file_size > MAX_JSON_BYTES:
-        raise UserError(f"its run.json is larger than the limit of {MAX_JSON_BYTES >> 20} MB")
-    manifest: dict[str, Any] = json.loads(archive.read("run.json"))
-    if _whole(manifest["format"], 1, MAX_ROUNDS) > FORMAT:
+
+
+def read_manifest(archive: zipfile.ZipFile, name: str, newest: int) -> dict[str, Any]:
+    if archive.getinfo(name).file_size > MAX_JSON_BYTES:
+        raise UserError(f"its {name} is larger than the limit of {MAX_JSON_BYTES >> 20} MB")
+    manifest: dict[str, Any] = json.loads(archive.read(name))
+    if whole(manifest["format"], 1, MAX_ROUNDS) > newest:
         raise UserError("it was saved by a newer Glassbox. Upgrade to open it")
     return manifest
 
@@ -120,10 +151,10 @@ def _read_arrays(archive: zipfile.ZipFile) -> dict[str, Array]:
 def _read_run(manifest: dict[str, Any], arrays: Arrays, learner: AnyLearner) -> AnyRun:
     defaults = choose(learner.presets, manifest["preset"], "preset").settings
     chapters = [
-        Chapter(_whole(c["start"]), defaults.changed(c["settings"]), str(c["change"]))
+        Chapter(whole(c["start"]), defaults.changed(c["settings"]), str(c["change"]))
         for c in manifest["chapters"]
     ]
-    rounds = sorted({_whole(round_) for round_ in manifest["checkpoints"]})
+    rounds = sorted({whole(round_) for round_ in manifest["checkpoints"]})
     if chapters[0].start or not {chapter.start for chapter in chapters} <= set(rounds):
         raise UserError("a checkpoint is missing")
     if not all(
@@ -140,20 +171,20 @@ def _read_run(manifest: dict[str, Any], arrays: Arrays, learner: AnyLearner) -> 
         settings = [chapter for chapter in chapters if chapter.start <= round_][-1].settings
         states.append(learner.unpack(parts[str(round_)], settings, round_))
 
-    every = _whole(manifest["summary_every"], 1)
+    every = whole(manifest["summary_every"], 1)
     rows = checked(arrays, "summaries", np.float32, (rounds[-1] // every, len(learner.columns)))
     curve = {
-        _whole(int(point), 0, rounds[-1]): {key: _estimate(*e) for key, e in scores.items()}
+        whole(int(point), 0, rounds[-1]): {key: _estimate(*e) for key, e in scores.items()}
         for point, scores in manifest["curve"].items()
     }
-    seed = _whole(manifest["seed"], 0, MAX_SEED)
+    seed = whole(manifest["seed"], 0, MAX_SEED)
     preset = manifest["preset"].strip().lower()
     run = Run(learner, preset, seed, chapters, states, Summaries(rows, every), curve)
     run.name = str(manifest["name"])
     return run
 
 
-def _whole(value: object, low: int = 0, high: int = MAX_ROUNDS) -> int:
+def whole(value: object, low: int = 0, high: int = MAX_ROUNDS) -> int:
     if type(value) is not int or not low <= value <= high:
         raise ValueError(value)
     return value
@@ -162,4 +193,4 @@ def _whole(value: object, low: int = 0, high: int = MAX_ROUNDS) -> int:
 def _estimate(value: float, low: float, high: float, samples: int) -> Estimate:
     if not np.isfinite([value, low, high]).all():
         raise ValueError(value)
-    return Estimate(float(value), float(low), float(high), _whole(samples))
+    return Estimate(float(value), float(low), float(high), whole(samples))

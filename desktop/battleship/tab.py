@@ -1,5 +1,6 @@
 """The Battleship tab."""
 
+from desktop.battleship.classroom.view import ClassView
 from desktop.battleship.duel.train import DuelView
 from desktop.battleship.placer.train import PlacerView
 from desktop.battleship.play import BattleshipPlay
@@ -10,4 +11,5 @@ VIEWS = Views(
     play=BattleshipPlay,
     train={"battleship": ShooterView, "placer": PlacerView, "duel": DuelView},
     labels={"battleship": "Shooter", "placer": "Placer", "duel": "Duel"},
+    experiments={"Class": ClassView},
 )

@@ -19,6 +19,7 @@ from desktop.experiment.section import (
     name_of,
     variable,
 )
+from desktop.shell.view import Pose
 from desktop.widgets.chart import Chart, Line, series_style
 from desktop.widgets.controls import Choice, button, label
 from desktop.widgets.curve import curve_chart, estimate_line
@@ -113,6 +114,17 @@ class RunsSection(Section):
         if place := self.trainer.place:
             self.selected = place.run
             self.round.show_value(place.done)
+        self.refresh()
+
+    def pose(self) -> Pose:
+        return {"plotted": self.plotted.value}
+
+    def strike(self, pose: Pose) -> None:
+        """`only` names the runs to plot."""
+        self.plotted.select(pose.get("plotted", self.plotted.value))
+        only = pose.get("only")
+        self._hidden = {run for run in self.trainer.runs if only and run.name not in only}
+        self.round.show_value(self.trainer.position)
         self.refresh()
 
     def undo(self) -> None:

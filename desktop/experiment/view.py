@@ -9,7 +9,7 @@ from desktop.experiment.players import PlayersSection
 from desktop.experiment.runs import RunsSection
 from desktop.experiment.section import Bench
 from desktop.experiment.sweep import SweepSection
-from desktop.shell.view import View
+from desktop.shell.view import Pose, View
 from desktop.widgets.controls import Segments
 
 
@@ -30,6 +30,13 @@ class Experiment(QStackedWidget):
     @property
     def section(self) -> View:
         return self.sections[self.switch.value]
+
+    def pose(self) -> Pose:
+        return {"section": self.switch.value, **self.section.pose()}
+
+    def strike(self, pose: Pose) -> None:
+        self.turn_to(pose.get("section", "Runs"))
+        self.section.strike(pose)
 
     def turn_to(self, name: str) -> None:
         if name not in self.sections:

@@ -66,7 +66,7 @@ def draw_hand(
         showing[card] = QRectF(rect.x(), rect.y(), min(rect.width(), step), rect.height())
         if card in values:
             under = QRectF(rect.x() - 1, place.bottom() + 2, showing[card].width() + 2, 13)
-            text = f"{100 * values[card]:.1f}" + "%" * (step > 34)
+            text = f"{100 * values[card]:.1f}" + "%" * (step > 40)
             size = min(max(place.width() * 0.23, 10), 13)
             pen.text(under, text, size, mark(card) or pen.colours.muted, bold=True)
     return showing

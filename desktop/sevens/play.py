@@ -20,6 +20,7 @@ from desktop.sevens.seating import Seating
 from desktop.sevens.sitting import PERSON, YOU, Seated, Sitting, announce, sit
 from desktop.shell.play import TRAINED, PlayView, Trained
 from desktop.shell.theme import theme
+from desktop.shell.view import Pose
 from desktop.widgets.controls import Choice, button, toggle
 from desktop.widgets.panel import Panel, Panels
 
@@ -83,7 +84,17 @@ Holding a card back blocks everyone who waits behind it.
         return self.sitting.history
 
     def new_game(self) -> None:
-        self._seed = seed = secrets.randbits(31)
+        self._deal(secrets.randbits(31))
+
+    def pose(self) -> Pose:
+        return {**super().pose(), "deal": self._seed}
+
+    def strike(self, pose: Pose) -> None:
+        super().strike(pose)
+        self._deal(range(2**31)[pose.get("deal", self._seed)])
+
+    def _deal(self, seed: int) -> None:
+        self._seed = seed
         self._go(lambda: coach.new_deal(seed), reseat=True)
 
     def undo(self) -> None:

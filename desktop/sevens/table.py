@@ -41,7 +41,7 @@ class Table(Canvas[Scene]):
             half = QRectF(8 + side * (pen.width / 2 - 4), 6, pen.width / 2 - 12, 22)
             name = f"{SEATS[(move.seat + 1 + side) % 3]} · {rival.size}"
             pen.text(half, name, 12, c.muted, RIGHT if side else LEFT, bold=True)
-            draw_backs(pen, half.adjusted(66 * (1 - side), 0, -66 * side, 0), rival.size, side)
+            draw_backs(pen, half.adjusted(76 * (1 - side), 0, -76 * side, 0), rival.size, side)
 
         def mark(card: int) -> QColor | None:
             if scene.input_of(card) == scene.selection.input:

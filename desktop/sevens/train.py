@@ -15,6 +15,7 @@ from desktop.sevens.table import Table
 from desktop.sevens.weights import Weights
 from desktop.shell.stepping import Size
 from desktop.shell.train import TrainView
+from desktop.shell.view import Pose
 from desktop.widgets.curve import CurvePlot
 from desktop.widgets.panel import Panel, Panels
 
@@ -75,6 +76,24 @@ class SevensTrain(TrainView[SevensSettings, SevensState, GameRecord]):
         self.show_panels(self._panels)
         self._panels.present(self.scene)
         self.say(tell(self.scene))
+
+    def close_up(self, panels: Panels) -> Panel:
+        is_table = not self.scene or self.scene.event.kind in (Kind.DEAL, Kind.MOVE)
+        return panels.panels[0 if is_table else 2]
+
+    def pose(self) -> Pose:
+        return {**super().pose(), **self._selection._asdict()}
+
+    def strike(self, pose: Pose) -> None:
+        assert self.scene
+        super().strike(pose)
+        network, (input_, unit) = self.scene.network, (pose.get(key) for key in Selection._fields)
+        self._selection = Selection(
+            None if input_ is None else range(len(network.weights) - 1)[input_],
+            None if unit is None else range(network.hidden)[unit],
+        )
+        self.editor.view = None
+        self.refresh()
 
     def _go(self, cursor: int) -> None:
         assert self.scene

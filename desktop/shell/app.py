@@ -8,20 +8,23 @@ from types import TracebackType
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from ai import catalog
-from ai.lab.files import AnyRun
+from desktop.shell.documents import Document
 from desktop.shell.menu import restore_look
 from desktop.shell.window import Window
 
 
-def open_window(run: AnyRun | None = None) -> int:
-    """Show the window until it is closed, and return the exit status."""
+def start() -> QApplication:
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Glassbox")
     app.setOrganizationName("Glassbox")
     # Qt's loop would hold Ctrl+C back until the next event.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window = Window(catalog.game_of(run.learner.name) if run else catalog.GAMES[0])
+    return app
+
+
+def open_window(document: Document | None = None) -> int:
+    """Show the window until it is closed, and return the exit status."""
+    app, window = start(), Window(document)
     app.styleHints().colorSchemeChanged.connect(restore_look)
 
     box = QMessageBox(QMessageBox.Icon.Critical, "Glassbox", "", parent=window)
@@ -37,7 +40,7 @@ def open_window(run: AnyRun | None = None) -> int:
             box.open()
 
     sys.excepthook = report
-    if run:
-        window.show_run(run)
+    if not document:
+        window.welcome.offer()
     window.show()
     return app.exec()

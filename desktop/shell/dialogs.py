@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, QSettings, Qt
-from PySide6.QtWidgets import QFileDialog, QFrame, QLabel, QWidget
+from PySide6.QtWidgets import QFileDialog, QFrame, QLabel, QScrollArea, QWidget
 
 from desktop.shell.theme import theme
 from desktop.widgets.controls import column
@@ -49,12 +49,19 @@ def explain(anchor: QWidget, markdown: str, width: int = 380) -> None:
     popup.setObjectName("panel")
     popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     text = QLabel(markdown, textFormat=Qt.TextFormat.MarkdownText, wordWrap=True)
-    text.setFixedWidth(theme.px(width))
-    popup.setLayout(column(text, margins=(16, 14, 16, 14)))
-    popup.adjustSize()
+    text.setObjectName("explanation")
+    text.setFixedWidth(min(width * theme.type_size(13) // 13, anchor.window().width() - 60))
+    scroller = QScrollArea()
+    scroller.setWidget(text)
+    scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    text.ensurePolished()
+    text.setFixedHeight(text.heightForWidth(text.width()))
+    popup.setLayout(column(scroller, margins=(16, 14, 6, 14)))
+    popup.resize(text.width() + 36, min(text.height() + 32, anchor.window().height() - 60))
     room, place = anchor.window().geometry(), anchor.mapToGlobal(QPoint(0, anchor.height() + 4))
     if place.y() + popup.height() > room.bottom():
         place.setY(max(place.y() - anchor.height() - popup.height() - 8, room.top()))
     place.setX(max(min(place.x(), room.right() - popup.width() - 8), room.left()))
     popup.move(place)
     popup.show()
+    scroller.setFocus()

@@ -1,6 +1,6 @@
-"""The menu of rare actions, the keys that work everywhere, and the look that is remembered."""
+"""The menus of rare actions, the keys that work everywhere, and the look that is remembered."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,27 +8,34 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
+from ai.lessons import lesson as lessons
 from desktop.shell import dialogs
-from desktop.shell.tab import MODES
+from desktop.shell.documents import recent_files
 from desktop.shell.theme import DARK, LIGHT, theme
+from desktop.widgets.prose import glossary
 
 if TYPE_CHECKING:
     from desktop.shell.window import Window
 
+TEXT_SIZES = {"Normal": 1.0, "Large": 1.15, "Largest": 1.35}
 KEYS = """### Keys
 
 | | |
 |---|---|
-| Space | Run or pause |
-| Right, Page Down | Step |
-| Left, Page Up | Back |
-| Home | Go to the start of the run |
-| S | Settings |
-| Tab | Move the focus. On a board, arrows move and Enter clicks |
-| Escape | Leave a board, or an enlarged panel |
-| N, U, H, T | In Play: new game, undo, hint, show its thinking |
-| Ctrl+1, 2, 3 | Sevens, Memory, Battleship |
-| Alt+1, 2, 3 | The views of a game, from the left |
+| **Space** | Run or pause |
+| **Right, Left** | Step, back |
+| **Page Down, Page Up** | The same; in a lesson, next and previous |
+| **Home** | Go to the start |
+| **S** | Settings |
+| **P** or **F5** | Projector mode, on and off |
+| **1** to **6** | One panel alone |
+| **Escape** | Leave a board; show all the panels |
+| **Tab** | Move the focus. On a board, arrows move and Enter clicks |
+| **N, U, H, T** | In Play: new game, undo, hint, show its thinking |
+| **Ctrl+1, 2, 3** | Sevens, Memory, Battleship |
+| **Alt+1, 2, 3** | Play, Train, Experiment |
+| **Ctrl+L** | Add this moment to my lesson |
+| **Ctrl+O, S, E, Z** | Open, save, export, undo |
 """
 
 
@@ -37,6 +44,7 @@ def restore_look() -> None:
     saved = QSettings()
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     theme.animate = bool(saved.value("animate", True, bool))
+    theme.reading = TEXT_SIZES.get(str(saved.value("text")), 1.0)
     looks = {"Light": LIGHT, "Dark": DARK}
     theme.apply(looks.get(str(saved.value("theme")), DARK if system_is_dark else LIGHT))
 
@@ -46,39 +54,95 @@ def _remember(key: str, value: object) -> None:
     restore_look()
 
 
-def build_menu(window: "Window") -> QMenu:
-    menu, standard = QMenu(window), QKeySequence.StandardKey
+def _add_preference(menu: QMenu, title: str, key: str, options: Iterable[str]) -> None:
+    """The first option is the default."""
+    submenu, group = menu.addMenu(title), QActionGroup(menu)
+    for index, name in enumerate(options):
+        action = group.addAction(submenu.addAction(name, partial(_remember, key, name)))
+        action.setCheckable(True)
+        action.setChecked(not index or name == QSettings().value(key))
 
-    def add(
-        text: str, action: Callable[[], object], keys: QKeySequence.StandardKey | str
-    ) -> QAction:
-        made = menu.addAction(text, lambda: action())
-        made.setShortcut(QKeySequence(keys))
-        window.addAction(made)
-        return made
 
-    add("Open a run…", window.open, standard.Open)
-    add("Save this run…", window.save, standard.Save)
-    add("Export its model as JSON…", window.export_model, "Ctrl+E")
+def _add(menu: QMenu, text: str, action: Callable[[], object], keys: str = "") -> QAction:
+    """Its keys work also while the header is hidden."""
+    made, window = menu.addAction(text, lambda: action()), menu.parentWidget()
+    made.setShortcut(QKeySequence(keys))
+    assert window
+    window.addAction(made)
+    return made
+
+
+def _main_menu(window: "Window") -> QMenu:
+    menu, documents = QMenu(window), window.documents
+    _add(menu, "Open…", documents.open, "Ctrl+O")
+    recent = menu.addMenu("Open recent")
+
+    def list_recent() -> None:
+        recent.clear()
+        for path in recent_files():
+            recent.addAction(path.name.replace("&", "&&"), partial(documents.open, path))
+        recent.setEnabled(not recent.isEmpty())
+
+    menu.aboutToShow.connect(list_recent)
+    _add(menu, "Save this run…", documents.save, "Ctrl+S")
+    _add(menu, "Export its model as JSON…", documents.export_model, "Ctrl+E")
     menu.addSeparator()
-    add("Undo", lambda: window.tab.view.undo() if window.tab.view else None, standard.Undo)
-    add("Redo", lambda: window.tab.view.redo() if window.tab.view else None, "Ctrl+Shift+Z")
+    _add(menu, "Undo", lambda: window.tab.view.undo() if window.tab.view else None, "Ctrl+Z")
+    _add(menu, "Redo", lambda: window.tab.view.redo() if window.tab.view else None, "Ctrl+Shift+Z")
     menu.addSeparator()
-    looks, group = menu.addMenu("Theme"), QActionGroup(menu)
-    for name in ("System", "Light", "Dark"):
-        look = group.addAction(looks.addAction(name, partial(_remember, "theme", name)))
-        look.setCheckable(True)
-        look.setChecked(name == QSettings().value("theme", "System"))
+    _add_preference(menu, "Theme", "theme", ("System", "Light", "Dark"))
+    _add_preference(menu, "Text size", "text", TEXT_SIZES)
     animations = menu.addAction("Animations")
     animations.setCheckable(True)
     animations.setChecked(theme.animate)
     animations.toggled.connect(partial(_remember, "animate"))
-    add("Keys", lambda: dialogs.explain(window.header.menu, KEYS, 460), "F1")
     menu.addSeparator()
-    add("Quit", window.close, "Ctrl+Q")
-
-    for number, game in enumerate(window.tabs, 1):
-        QShortcut(QKeySequence(f"Ctrl+{number}"), window, partial(window.turn_to, game))
-    for number, mode in enumerate(MODES, 1):
-        QShortcut(QKeySequence(f"Alt+{number}"), window, window.header.modes.buttons[mode].click)
+    terms = "\n\n".join(f"**{term}**: {meaning}" for term, meaning in glossary().items())
+    _add(menu, "Keys", lambda: dialogs.explain(window.header.menu, KEYS, 540), "F1")
+    _add(
+        menu,
+        "Terms",
+        lambda: dialogs.explain(window.header.menu, f"### Terms\n\n{terms}", 540),
+        "F2",
+    )
+    _add(menu, "Quit", window.close, "Ctrl+Q")
     return menu
+
+
+def _lessons_menu(window: "Window") -> QMenu:
+    menu = QMenu(window)
+
+    def copy() -> None:
+        if window.card.lesson:
+            window.editor.take(window.card.lesson)
+            window.editor.show()
+
+    for game, path in lessons.shipped().items():
+        _add(
+            menu,
+            f"{game.capitalize()}: {lessons.TITLES[game]}",
+            partial(window.documents.open, path),
+        )
+    _add(menu, "Open a lesson…", window.documents.open)
+    menu.addSeparator()
+    _add(menu, "Add this moment to my lesson", window.add_moment, "Ctrl+L")
+    copying = _add(menu, "Copy the open lesson into mine", copy)
+    _add(menu, "My lesson…", window.editor.show)
+    menu.aboutToShow.connect(lambda: copying.setEnabled(bool(window.card.lesson)))
+    return menu
+
+
+def build_menus(window: "Window") -> None:
+    header = window.header
+    header.menu.setMenu(_main_menu(window))
+    header.lessons.setMenu(_lessons_menu(window))
+    keys: dict[str, Callable[[], object]] = {
+        "PgDown": partial(window.page, 1),
+        "PgUp": partial(window.page, -1),
+        "S": header.settings.toggle,
+    }
+    keys |= dict.fromkeys(("P", "F5"), lambda: window.project(not theme.projecting))
+    keys |= {f"Ctrl+{n}": partial(window.turn_to, game) for n, game in enumerate(window.tabs, 1)}
+    keys |= {f"Alt+{n}": made.click for n, made in enumerate(header.modes.buttons.values(), 1)}
+    for key, action in keys.items():
+        QShortcut(QKeySequence(key), window).activated.connect(action)

@@ -8,7 +8,7 @@ from ai.contest.agent import AgentFile
 from ai.lab.errors import UserError
 from ai.lab.files import AnyRun
 from desktop.shell import dialogs
-from desktop.shell.view import View
+from desktop.shell.view import Pose, View
 from desktop.shell.worker import Worker
 from desktop.widgets.controls import Caption, Choice, button, frame, row, toggle
 
@@ -27,6 +27,7 @@ class PlayView(View):
 
     rules = ""
     """In Markdown."""
+    projected_aspect = 5.0
 
     def __init__(self, trained: Trained) -> None:
         super().__init__()
@@ -62,6 +63,15 @@ class PlayView(View):
         if not found:
             raise UserError("Nothing has been trained yet. Open Train, and press Run.")
         return found
+
+    def pose(self) -> Pose:
+        """An agent is left out: a lesson never names code."""
+        return {"choices": ["" if c.value in self.agents else c.value for c in self._choices]}
+
+    def strike(self, pose: Pose) -> None:
+        for choice, value in zip(self._choices, pose.get("choices", ()), strict=False):
+            if value != choice.value and value in choice.options and value not in self.agents:
+                choice.pick(value)
 
     def face_trained(self, learner: str) -> None:
         """Begin a game against the player in a learner's Train view."""

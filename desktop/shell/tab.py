@@ -14,11 +14,11 @@ from desktop.shell.play import PlayView, Trained
 from desktop.shell.train import TrainView
 from desktop.shell.view import Preparing, View
 from desktop.shell.worker import Worker
+from desktop.widgets.cover import Question
 
 if TYPE_CHECKING:
     from desktop.experiment.view import Experiment
 
-MODES = ("Play", "Train", "Experiment")
 AnyTrainView = TrainView[Any, Any, Any]
 
 
@@ -46,75 +46,105 @@ class Tab(QStackedWidget):
         self.trains: dict[str, AnyTrainView] = {}
         self.experiments: dict[str, Experiment] = {}
         self.play: PlayView | None = None
-        self._opened: AnyRun | None = None
+        self._waiting: list[Callable[[], object]] = []
+        self._question: Question | None = None
         self._loader = Worker(self)
         self.addWidget(Preparing())
 
     @property
     def view(self) -> View | None:
         shown = self.currentWidget()
-        if shown in self.experiments.values():
-            return self.experiments[self.learner].section
+        for experiment in self.experiments.values():
+            if experiment is shown:
+                return experiment.section
         return shown if isinstance(shown, View) else None
+
+    def all_views(self) -> list[View]:
+        sections = [view for each in self.experiments.values() for view in each.sections.values()]
+        return [*self.trains.values(), *([self.play] if self.play else []), *sections]
+
+    def when_loaded(self, action: Callable[[], object]) -> None:
+        """Do something once the game's code has been imported: now, if it has."""
+        if self.views:
+            action()
+            return
+        self._waiting.append(action)
+        if not self._loader.busy:
+            self._loader.ask(lambda: resolve_name(f"desktop.{self.game}.tab:VIEWS"), self._loaded)
 
     def turn_to(self, mode: str = "", learner: str = "") -> None:
         self.mode, self.learner = mode or self.mode, learner or self.learner
-        if self.views:
-            makers = {"Play": self._play, "Train": self._train, "Experiment": self._experiment}
-            view = makers[self.mode](self.views)
-            if self.indexOf(view) < 0:
-                self.addWidget(view)
-            self.setCurrentWidget(view)
-            (self.view or view).setFocus()
-        elif not self._loader.busy:
-            self._loader.ask(lambda: resolve_name(f"desktop.{self.game}.tab:VIEWS"), self._loaded)
+        self.when_loaded(self._show)
         self.turned.emit()
 
     def open(self, run: AnyRun) -> None:
-        self._opened = run
+        def adopt() -> None:
+            self.train_view(run.learner.name, begin=False).trainer.switch(
+                "opening a run", lambda: run
+            )
+
+        self.when_loaded(adopt)
         self.turn_to("Train", run.learner.name)
+
+    def cover(self, question: Question | None) -> None:
+        """Keep a question over whichever view is shown."""
+        self._question = question
+        for view in self.all_views():
+            view.cover(question if view is self.view else None)
 
     def trained(self, learner: str) -> tuple[AnyRun, int] | None:
         place = self.trains[learner].trainer.place if learner in self.trains else None
         return (place.run, place.done) if place else None
 
+    def train_view(self, learner: str, begin: bool = True) -> AnyTrainView:
+        """A new one begins a run, unless the caller has one for it."""
+        assert self.views
+        if learner not in self.trains:
+            self.trains[learner] = self.views.train[learner]()
+            self.addWidget(self.trains[learner])
+            if begin:
+                self.trains[learner].trainer.begin()
+        return self.trains[learner]
+
     def _loaded(self, views: Views) -> None:
         self.views = views
-        self.turn_to()
+        while self._waiting:
+            self._waiting.pop(0)()
 
-    def _play(self, views: Views) -> QWidget:
+    def _show(self) -> None:
+        if self.mode == "Train":
+            self.setCurrentWidget(self.train_view(self.learner))
+        else:
+            self.setCurrentWidget(self._play() if self.mode == "Play" else self._experiment())
+        self.cover(self._question)
+        if self.view and self.isVisible():
+            self.view.setFocus()
+        self.turned.emit()
+
+    def _play(self) -> QWidget:
+        assert self.views
         if not self.play:
-            self.play = views.play(self.trained)
+            self.play = self.views.play(self.trained)
+            self.addWidget(self.play)
             self.play.new_game()
         return self.play
 
-    def _train(self, views: Views) -> QWidget:
-        run, self._opened = self._opened, None
-        if is_new := self.learner not in self.trains:
-            self.trains[self.learner] = views.train[self.learner]()
-        trainer = self.trains[self.learner].trainer
-        if run:
-            trainer.switch("opening a run", lambda: run)
-        elif is_new:
-            trainer.begin()
-        return self.trains[self.learner]
-
-    def _experiment(self, views: Views) -> QWidget:
+    def _experiment(self) -> QWidget:
         # These bring in the plots, which the window does not wait for when it opens.
         from desktop.experiment.section import Bench
         from desktop.experiment.view import Experiment
 
+        assert self.views
         if self.learner not in self.experiments:
-            if self.indexOf(train := self._train(views)) < 0:
-                self.addWidget(train)
             bench = Bench(
                 self.game,
-                self.trains[self.learner].trainer,
+                self.train_view(self.learner).trainer,
                 lambda: [view.trainer for view in self.trains.values()],
                 partial(self.turn_to, "Train", self.learner),
                 partial(self._face, self.learner),
             )
-            self.experiments[self.learner] = Experiment(bench, views.experiments)
+            self.experiments[self.learner] = Experiment(bench, self.views.experiments)
+            self.addWidget(self.experiments[self.learner])
         return self.experiments[self.learner]
 
     def _face(self, learner: str) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from assets import FOLDER
 
+PROJECTED_TYPE = 24
 TEXT, SYMBOLS = "Inter", "Glassbox Symbols"
 
 
@@ -39,7 +40,7 @@ def _colours(codes: str) -> Colours:
 
 
 LIGHT = _colours(
-    "f3f5f9 ffffff eff2f6 dde2ea a9b2c0 566173 1a2230 1b6ac4 b95900 7439cc 1c7a58 "
+    "f3f5f9 ffffff eff2f6 dde2ea a9b2c0 566173 1a2230 1b6ac4 ad5200 7439cc 1c7a58 "
     "e4efe8 ffffff 34507c 1a2230 c02a37"
 )
 DARK = _colours(
@@ -83,9 +84,16 @@ class Theme:
         self.zoom = 1.0
         """How much larger than in a 1280 × 720 window the controls are."""
         self.animate = True
+        self.reading = 1.0
+        """How much larger the user wants text."""
+        self.projecting = False
 
     def px(self, pixels: float) -> int:
         return round(pixels * self.zoom)
+
+    def type_size(self, pixels: float) -> int:
+        """The size of text that is read, as opposed to that of controls."""
+        return self.px(max(pixels * self.reading, PROJECTED_TYPE * self.projecting))
 
     def signed(self, value: float) -> QColor:
         """The colour of a weight, from −1 (orange) through 0 to +1 (blue)."""
@@ -95,11 +103,13 @@ class Theme:
         )
 
     def ink_on(self, fill: QColor) -> QColor:
-        """Dark or white, whichever reads better on this fill."""
-        luminance = (
-            0.21 * fill.redF() ** 2.2 + 0.72 * fill.greenF() ** 2.2 + 0.07 * fill.blueF() ** 2.2
+        """Black or white, whichever reads better on this fill."""
+        parts = zip(
+            (0.2126, 0.7152, 0.0722), (fill.redF(), fill.greenF(), fill.blueF()), strict=True
         )
-        return DARK.page if luminance > 0.19 else LIGHT.panel
+        luminance = sum(share * ((part + 0.055) / 1.055) ** 2.4 for share, part in parts)
+        # Here black and white have the same contrast, and both meet WCAG's 4.5.
+        return QColor("black") if luminance > 0.179 else QColor("white")
 
     def apply(self, colours: Colours | None = None, zoom: float | None = None) -> None:
         self.colours, self.zoom = colours or self.colours, zoom or self.zoom
@@ -121,6 +131,9 @@ class Theme:
         app.setFont(font(self.px(13)))
         names = {field.name: getattr(c, field.name).name() for field in fields(c)}
         names |= {f"px{size}": f"{self.px(size)}px" for size in range(1, 40)}
+        names |= {f"type{size}": f"{self.type_size(size)}px" for size in range(10, 30)}
+        names |= {"control": f"{self.px(13 * min(self.reading, 1.1))}px"}
+        names |= {"drawer": f"{self.px(12 * self.reading)}px"}
         names |= {"tint": mix(c.panel, c.blue, 0.14).name()}
         sheet = (FOLDER / "style.qss").read_text(encoding="utf-8")
         app.setStyleSheet(Template(sheet).substitute(names))

@@ -10,9 +10,10 @@ from ai.lab.learner import Learner, R, S, St
 from desktop.shell.stepping import Place, Size, Walker
 from desktop.shell.theme import theme
 from desktop.shell.trainer import Trainer
-from desktop.shell.view import View
+from desktop.shell.view import Pose, View
 from desktop.widgets.controls import Choice, column, frame
 from desktop.widgets.form import SettingsForm
+from desktop.widgets.panel import Panel, Panels
 from desktop.widgets.transport import Transport
 
 DRIFTED = (
@@ -48,8 +49,8 @@ class TrainView(View, Generic[S, St, R]):
         self.trainer.refused.connect(self.refuse)
         self.trainer.moved.connect(self.refresh)
         self.bind(self._space, "Space")
-        self.bind(lambda: self.transport.step(1), "Right", "PgDown")
-        self.bind(lambda: self.transport.step(-1), "Left", "PgUp")
+        self.bind(lambda: self.transport.step(1), "Right")
+        self.bind(lambda: self.transport.step(-1), "Left")
         self.bind(lambda: self.transport.timeline.seek(0), "Home")
         self.bind(self.trainer.stop, "Ctrl+.")
 
@@ -87,6 +88,28 @@ class TrainView(View, Generic[S, St, R]):
     def showEvent(self, event: QShowEvent) -> None:
         # An experiment may have taken the run further meanwhile.
         self.trainer.moved.emit()
+
+    def foremost(self, panels: Panels) -> Sequence[Panel]:
+        """The curve while whole rounds go by, and otherwise the panel of the finer steps."""
+        is_coarse = self.transport.timeline is self.trainer and self.trainer.moves_by_rounds
+        return [panels.panels[-1] if is_coarse else self.close_up(panels)]
+
+    def close_up(self, panels: Panels) -> Panel:
+        """The one panel that best shows the fine step that is happening."""
+        return panels.panels[0]
+
+    def pose(self) -> Pose:
+        return {"size": self.transport.timeline.size}
+
+    def strike(self, pose: Pose) -> None:
+        """A subclass sets its mode first, since that may change what the transport drives."""
+        from desktop.widgets.curve import CurvePlot  # The window opens before the plots load.
+
+        for curve in self.findChildren(CurvePlot):
+            curve.withheld = list(pose.get("withheld", ()))
+            curve.redraw()
+        if (size := pose.get("size")) in self.transport.timeline.sizes:
+            self.transport.timeline.choose(size=size)
 
     def show_settings(self, is_open: bool) -> None:
         self.drawer.setFixedWidth(theme.px(290))

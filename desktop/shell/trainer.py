@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Generic
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from ai.lab.learner import Learner, R, S, St
@@ -85,6 +85,11 @@ class Trainer(Timeline, Generic[S, St, R]):
     def busy(self) -> bool:
         return self._worker.busy
 
+    @property
+    def moves_by_rounds(self) -> bool:
+        is_fast = self.running and self.speed not in STEPS_PER_SECOND
+        return is_fast or not self._sizes[self.size].stops
+
     def step(self, count: int) -> None:
         self._queue(self._sizes[self.size], count)
 
@@ -108,6 +113,13 @@ class Trainer(Timeline, Generic[S, St, R]):
         super().play()
         if self.speed is Speed.FLAT_OUT:
             self.go(self._goal)
+
+    def play_when_ready(self, speed: Speed) -> None:
+        self.choose(speed=speed)
+        if self.place:
+            self.play()
+        else:
+            self.moved.connect(self.play, Qt.ConnectionType.SingleShotConnection)
 
     def pause(self) -> None:
         if self.running:
@@ -160,7 +172,9 @@ class Trainer(Timeline, Generic[S, St, R]):
             return place
 
         def adopt(new: Place[S, St, R] | None) -> None:
-            if old := self.place:
+            if new and self.place and new.run is self.place.run:
+                self._show(new)
+            elif old := self.place:
                 self.undo_stack.push(
                     Change(why, lambda: self._adopt(new), lambda: self._adopt(old))
                 )

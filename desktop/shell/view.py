@@ -1,14 +1,22 @@
 """The shape of every view: a sentence on top, panels, and a bar of controls below."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import accumulate
+from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedWidget, QWidget
 
 from desktop.shell.theme import theme
-from desktop.widgets.controls import STRETCH, column, label, row
-from desktop.widgets.panel import Panels
+from desktop.widgets.controls import STRETCH, column, frame, label, row
+from desktop.widgets.cover import Cover, Question
+from desktop.widgets.panel import Panel, Panels
+from desktop.widgets.prose import Prose
+
+Pose = Mapping[str, Any]
+"""How a view is set, as JSON values. One from a lesson file may hold anything."""
 
 
 class Preparing(QWidget):
@@ -24,23 +32,35 @@ class Preparing(QWidget):
 
 
 class View(QWidget):
+    projected_aspect = 2.9
+    """A projector drops panels once together they are this many times as wide as high."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.sentence = label(style="sentence", wrap=True)
+        self.sentence = Prose("sentence")
         self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.sentence.setFixedHeight(theme.px(46))
-        self.top = row((self.sentence, 1), margins=(18, 0, 14, 0))
+        self.top = row()
         """Add a view's own switches here, at the right of the sentence."""
+        switches = frame("", self.top)
+        self._controls: list[QWidget] = [switches]
+        self._line = frame("", row((self.sentence, 1), switches, margins=(18, 0, 14, 0)))
         self._stack = QStackedWidget()
         self._stack.addWidget(Preparing())
         self.middle = row((self._stack, 1), gap=10, margins=(14, 0, 14, 10))
-        self._column = column(self.top, (self.middle, 1), gap=0)
+        self._column = column(self._line, (self.middle, 1), gap=0)
         self.setLayout(self._column)
-        self.bind(self._restore, "Escape")
+        self._cover = Cover(self)
+        self._titles: Sequence[str] = ()
+        self._is_led = False
+        """Whether a lesson chose the panels, and tells their story."""
         self._later: Callable[[], object] = lambda: None
         self._delay = QTimer(self, singleShot=True, interval=150)
         self._delay.timeout.connect(lambda: self._later())
+        self.bind(self._restore, "Escape")
+        for number in range(1, 8):
+            self.bind(partial(self._single_out, number - 1), str(number))
+        self._fit_panels()
 
     @property
     def panels(self) -> Panels | None:
@@ -52,10 +72,14 @@ class View(QWidget):
         if self._stack.indexOf(panels) < 0:
             self._stack.addWidget(panels)
             panels.refused.connect(self.refuse)
-        self._stack.setCurrentWidget(panels)
+            panels.chosen.connect(self._keep_to)
+        if panels is not self.panels:
+            self._stack.setCurrentWidget(panels)
+            self._fit_panels(turn=True)
 
     def set_bar(self, bar: QWidget) -> None:
         self._column.addWidget(bar)
+        self._controls.append(bar)
 
     def bind(self, action: Callable[[], object], *keys: str) -> None:
         """Keys that work while this view is the one shown."""
@@ -70,10 +94,12 @@ class View(QWidget):
             self._delay.start()
 
     def say(self, text: str, problem: bool = False) -> None:
-        self.sentence.setText(text)
+        self.sentence.write(text, links=not problem)
         if problem != bool(self.sentence.property("problem")):
             self.sentence.setProperty("problem", problem)
             self.sentence.style().polish(self.sentence)
+        if theme.projecting:
+            self._fit_panels()
 
     def refuse(self, reason: str) -> None:
         """Say why something was not done."""
@@ -85,11 +111,62 @@ class View(QWidget):
     def redo(self) -> None:
         """Ctrl+Shift+Z."""
 
+    def pose(self) -> Pose:
+        """Its mode and selections, for a lesson's step, which keeps the run and place itself."""
+        return {}
+
+    def strike(self, pose: Pose) -> None:
+        """The reverse of `pose`. A key that is left out gets its default. Check every index."""
+
+    def foremost(self, panels: Panels) -> Sequence[Panel]:
+        """The panels that matter now, which are all that a projector shows."""
+        return panels.rows[0]
+
+    def focus_on(self, titles: Sequence[str]) -> None:
+        """Show only these pages, side by side, for a lesson's step. None shows them all."""
+        self._titles, self._is_led = titles, bool(titles)
+        self._fit_panels(turn=True)
+
+    def cover(self, question: Question | None) -> None:
+        """Hide the first panel that is shown, and the sentence, behind a question."""
+        self._cover.ask(question)
+        self._fit_panels()
+
+    def hide_controls(self) -> None:
+        """For a slide."""
+        for part in self._controls:
+            part.hide()
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:
-            self.sentence.setFixedHeight(theme.px(46))
+            self._fit_panels()
+
+    def _fit_panels(self, turn: bool = False) -> None:
+        """Show the panels that were chosen, or that the projector has room for."""
+        is_told = theme.projecting and self._is_led and not self.sentence.property("problem")
+        self.sentence.setVisible(not (is_told or self._cover.question))
+        self.sentence.setFixedHeight(max(theme.px(46), round(2.5 * theme.type_size(16))))
+        self._line.setMinimumHeight(theme.px(8 if theme.projecting else 46))
+        if not (panels := self.panels):
+            return
+        shown = panels.holding(self._titles, turn)
+        if theme.projecting:
+            shown = shown or list(self.foremost(panels))
+            widths = accumulate(panel.page.design[0] / panel.page.design[1] for panel in shown)
+            room = sum(width <= self.projected_aspect for width in widths)
+            shown = shown[: max(room, 1)]
+        panels.show_only(shown)
+        self._cover.lie_on((shown or panels.panels)[0])
+
+    def _keep_to(self, titles: Sequence[str]) -> None:
+        self._titles, self._is_led = titles, False
+        self._fit_panels(turn=True)
+
+    def _single_out(self, number: int) -> None:
+        if self.panels and number < len(self.panels.panels):
+            title = self.panels.panels[number].page.title
+            self._keep_to(() if list(self._titles) == [title] else [title])
 
     def _restore(self) -> None:
-        if self.panels:
-            self.panels.restore()
+        self._keep_to(())
         self.setFocus()

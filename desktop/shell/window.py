@@ -1,22 +1,24 @@
 """The main window."""
 
-import json
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QResizeEvent
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from ai import catalog
-from ai.contest.arena import Snapshot
-from ai.lab import files
-from ai.lab.output import write_text
-from desktop.shell import dialogs
+from ai.lab.files import AnyRun
+from ai.lessons import lesson as lessons
+from ai.lessons.lesson import Lesson
+from desktop.lessons.card import LessonCard
+from desktop.lessons.editor import LessonEditor
+from desktop.lessons.welcome import Welcome
+from desktop.shell.documents import Documents
 from desktop.shell.header import Header
-from desktop.shell.menu import build_menu, restore_look
-from desktop.shell.tab import MODES, Tab
+from desktop.shell.menu import build_menus, restore_look
+from desktop.shell.tab import Tab
 from desktop.shell.theme import theme
+from desktop.shell.timeline import Speed
 from desktop.shell.train import TrainView
 from desktop.shell.worker import Worker
 from desktop.widgets.controls import column, frame
@@ -25,32 +27,45 @@ DESIGN_WIDTH, DESIGN_HEIGHT = 1280, 720
 
 
 class Window(QMainWindow):
-    def __init__(self, game: str = catalog.GAMES[0]) -> None:
+    def __init__(self, document: Lesson | AnyRun | None = None, remember: bool = True) -> None:
         super().__init__()
         self.setWindowTitle("Glassbox")
+        self._remember = remember
+        theme.projecting = False
         restore_look()
         self.setMinimumSize(960, 560)
-        self.header = Header(MODES)
+        self.header = Header(lessons.VIEWS)
         self.tabs = {name: Tab(name) for name in catalog.GAMES}
         self._stack = QStackedWidget()
         for tab in self.tabs.values():
             self._stack.addWidget(tab)
             tab.turned.connect(self._show_header)
-        self.setCentralWidget(frame("", column(self.header, (self._stack, 1), gap=0)))
-        self._reader, self._writer = Worker(self), Worker(self)
-        for worker in (self._reader, self._writer):
-            worker.refused.connect(self.complain)
+        self.card = LessonCard(self._raise_tab)
+        self.editor = LessonEditor(self, self.card.begin)
+        self.documents = Documents(self, lambda: self.tab, self.show_document)
+        self.welcome = Welcome(
+            {
+                "Play a game": lambda: self.tab.turn_to("Play"),
+                "Watch it learn": self._watch,
+                "Start the lesson": lambda: self.documents.open(lessons.shipped()[self.tab.game]),
+            }
+        )
+        parts = column(self.header, self.welcome, self.card, (self._stack, 1), gap=0)
+        self.setCentralWidget(frame("", parts))
 
         self.header.game_chosen.connect(self.turn_to)
         self.header.modes.chosen.connect(lambda mode: self.tab.turn_to(mode))
         self.header.learners.chosen.connect(self._choose_learner)
         self.header.settings.toggled.connect(self._show_header)
-        self.header.settings.setShortcut("S")
-        self.header.menu.setMenu(build_menu(self))
-        geometry = QSettings().value("geometry")
+        self.header.projector.clicked.connect(partial(self.project, True, True))
+        build_menus(self)
+        geometry = QSettings().value("geometry") if remember else None
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
-        self.turn_to(game)
+        if document:
+            self.show_document(document)
+        else:
+            self.turn_to(catalog.GAMES[0])
 
     @property
     def tab(self) -> Tab:
@@ -59,49 +74,37 @@ class Window(QMainWindow):
         return shown
 
     def turn_to(self, game: str, mode: str = "") -> None:
-        self._stack.setCurrentWidget(self.tabs[game])
-        self.tab.turn_to(mode)
+        self._raise_tab(game).turn_to(mode)
 
-    def open(self, path: Path | None = None) -> None:
-        path = path or dialogs.file_to_open(self, "Open a run", f"Runs (*{files.SUFFIX})")
-        if path:
-            self._reader.ask(partial(catalog.open_run, path), self.show_run)
+    def show_document(self, document: Lesson | AnyRun) -> None:
+        self.welcome.hide()
+        if isinstance(document, Lesson):
+            self.header.settings.setChecked(False)
+            self.card.begin(document)
+        else:
+            self._raise_tab(catalog.game_of(document.learner.name)).open(document)
 
-    def show_run(self, run: files.AnyRun) -> None:
-        tab = self.tabs[catalog.game_of(run.learner.name)]
-        self._stack.setCurrentWidget(tab)
-        tab.open(run)
+    def page(self, by: int) -> None:
+        """A clicker's two keys turn a lesson's steps, or else step the transport."""
+        if self.card.lesson:
+            self.card.turn(by)
+        elif isinstance(self.tab.view, TrainView):
+            self.tab.view.transport.step(by)
 
-    def save(self) -> None:
-        found = self.tab.trained(self.tab.learner)
-        if not found:
-            self.complain("There is no run to save yet. Open Train first.")
-            return
-        run = found[0]
-        name = f"{run.learner.name}-{run.preset}{files.SUFFIX}"
-        if path := dialogs.file_to_save(self, "Save this run", name):
-            said = f"Saved {run.rounds:,} {run.learner.noun}s to {path.name}."
-            self._writer.ask(
-                partial(files.save, run, path), lambda _: self._say(said), patient=True
-            )
+    def add_moment(self) -> None:
+        self.editor.add(self.tab)
+        self.editor.show()
 
-    def export_model(self) -> None:
-        """Write the player where the timeline stands, as `glassbox export` would."""
-        if not (found := self.tab.trained(self.tab.learner)):
-            self.complain("There is no model to export yet. Open Train first.")
-        elif path := dialogs.file_to_save(self, "Export the model", f"{self.tab.learner}.json"):
-            model = partial(catalog.arena(self.tab.game).model, Snapshot(*found))
-            self._writer.ask(
-                lambda: write_text(path, json.dumps(model())),
-                lambda _: self._say(f"Wrote the model to {path.name}."),
-                patient=True,
-            )
-
-    def complain(self, reason: str) -> None:
-        box = QMessageBox(QMessageBox.Icon.Warning, "Glassbox", reason, parent=self)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.open()
+    def project(self, is_on: bool, full_screen: bool = True) -> None:
+        theme.projecting = is_on
+        self.header.setVisible(not is_on)
+        self.welcome.hide()
+        theme.apply()
+        if full_screen:
+            others = self.windowState() & ~Qt.WindowState.WindowFullScreen
+            self.setWindowState(others | Qt.WindowState.WindowFullScreen if is_on else others)
+        if is_on and self.tab.view and not self.card.lesson:
+            self.tab.view.say("Projector mode: P leaves it. The keys 1 to 6 choose a panel.")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         # In steps of an eighth, because restyling every widget takes a moment.
@@ -111,15 +114,27 @@ class Window(QMainWindow):
             theme.apply(zoom=zoom)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        QSettings().setValue("geometry", self.saveGeometry())
+        if not self.editor.may_quit():
+            event.ignore()
+            return
+        if self._remember and not theme.projecting:
+            QSettings().setValue("geometry", self.saveGeometry())
         for timer in self.findChildren(QTimer):
             timer.stop()
-        self._writer.finish()
+        self.editor.close()
+        self.documents.writer.finish()
+        self.editor.writer.finish()
         Worker.stop_all(seconds=0.3)
 
-    def _say(self, text: str) -> None:
-        if self.tab.view:
-            self.tab.view.say(text)
+    def _raise_tab(self, game: str) -> Tab:
+        self._stack.setCurrentWidget(self.tabs[game])
+        self._show_header()
+        return self.tab
+
+    def _watch(self) -> None:
+        tab = self.tab
+        tab.turn_to("Train")
+        tab.when_loaded(lambda: tab.train_view(tab.learner).trainer.play_when_ready(Speed.LAPSE))
 
     def _choose_learner(self, label: str) -> None:
         assert self.tab.views and self.tab.views.labels

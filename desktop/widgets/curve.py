@@ -1,6 +1,6 @@
 """The learning curve of any learner's run."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -56,6 +56,8 @@ class CurvePlot(Plot[Any]):
     def __init__(self, trainer: Trainer[Any, Any, Any]) -> None:
         super().__init__()
         self.trainer = trainer
+        self.withheld: Sequence[str] = ()
+        """The metrics and baselines that a lesson has not come to yet."""
         trainer.measured.connect(self.redraw)
 
     def lines(self) -> list[Line]:
@@ -66,7 +68,8 @@ class CurvePlot(Plot[Any]):
         for style, (key, name) in enumerate(curve.metrics.items()):
             series = {round_: scores[key] for round_, scores in points.items() if key in scores}
             end = f"{name} {curve.format(series[max(series)].value)}" if series else ""
-            lines.append(estimate_line(name, series, style, end))
+            if key not in self.withheld:
+                lines.append(estimate_line(name, series, style, end))
         return lines
 
     def chart(self, scene: Any) -> Chart | None:
@@ -74,7 +77,8 @@ class CurvePlot(Plot[Any]):
         if not place:
             return None
         self.caption(learner.curve.about)
-        lines, baselines = self.lines(), self.trainer.baselines or {}
+        known = (self.trainer.baselines or {}).items()
+        lines, baselines = self.lines(), {k: v for k, v in known if k not in self.withheld}
         return curve_chart(
             learner.curve, learner.noun, lines, baselines, place.run.rounds, place.done
         )

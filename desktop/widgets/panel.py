@@ -6,21 +6,42 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPoint, Signal
-from PySide6.QtGui import QContextMenuEvent, QGuiApplication
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QStackedWidget, QWidget
 
 from ai.lab.errors import UserError
 from ai.lab.output import write_table
 from desktop.shell import dialogs
+from desktop.widgets.canvas import Canvas
 from desktop.widgets.controls import STRETCH, Caption, button, column, row
 from desktop.widgets.page import Page
 from desktop.widgets.pictures import image_of, save_picture
+
+MOST_STRETCH = 1.6
+
+
+class _Mount(QWidget):
+    """Holds a page, and puts margins round a drawing that would be pulled out of shape."""
+
+    def __init__(self, page: Page[Any]) -> None:
+        super().__init__()
+        self._page = page
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if isinstance(self._page, Canvas):
+            aspect, width, height = (
+                self._page.design[0] / self._page.design[1],
+                self.width(),
+                self.height(),
+            )
+            side = max(0, int(width - height * aspect * MOST_STRETCH) // 2)
+            top = max(0, int(height - width / aspect * MOST_STRETCH) // 2)
+            self.setContentsMargins(side, top, side, top)
 
 
 class Panel(QFrame):
     """Shows one of its pages. The title opens a menu of the others, an explanation and exports."""
 
-    enlarged = Signal(bool)
     refused = Signal(str)
 
     def __init__(self, *pages: Page[Any]) -> None:
@@ -29,16 +50,17 @@ class Panel(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.pages = pages
         self._title = button("", self._open_menu, style="title")
-        self._note = Caption()
+        self._note = Caption("note")
         self._note.setContentsMargins(0, 0, 8, 0)
         self._about = button("?", self._explain, "What is this?", "quiet")
-        self.enlarge = button("↗", tip="Fill the window, or go back", style="quiet")
-        self.enlarge.setCheckable(True)
-        self.enlarge.toggled.connect(self.enlarged)
-        self.enlarge.toggled.connect(lambda on: self.enlarge.setText("↙" if on else "↗"))
+        self.enlarge = button(
+            "↗", tip="Fill the window, or show all the panels again (Escape)", style="quiet"
+        )
+        self.enlarge.setAccessibleName("Fill the window, or go back")
+        self._about.setAccessibleName("What is this?")
         self._stack = QStackedWidget()
         for page in pages:
-            holder = QWidget()
+            holder = _Mount(page)
             for control in page.controls:
                 control.setProperty("small", True)
             footer = [row(*page.controls, STRETCH, gap=6)] if page.controls else []
@@ -104,25 +126,31 @@ class Panel(QFrame):
                 self.refused.emit(str(error))
 
 
+MOST_IN_A_ROW = 3
 Row = Sequence[tuple[Panel, int]]
 """Panels from left to right, each with its share of the width."""
 
 
 class Panels(QWidget):
-    """Rows of panels, of which any one can be enlarged to fill them all."""
+    """Rows of panels, of which a few can be singled out to fill the room side by side."""
 
     refused = Signal(str)
+    chosen = Signal(list)
+    """The user wants only the pages with these titles, or with none, all the panels."""
 
     def __init__(self, *rows: Row, heights: Sequence[int] = (63, 37)) -> None:
         super().__init__()
-        self.panels = [panel for panels in rows for panel, _ in panels]
-        self._rows = [QWidget() for _ in rows]
-        for holder, panels in zip(self._rows, rows, strict=True):
-            holder.setLayout(row(*panels, gap=10))
-        self.setLayout(column(*zip(self._rows, heights, strict=False), gap=10))
+        self.rows = [[panel for panel, _ in panels] for panels in rows]
+        self.panels = [panel for panels in self.rows for panel in panels]
+        self._plan = list(zip(rows, heights, strict=False))
+        self._lines = [row(gap=10) for _ in rows]
+        self._shown: Sequence[Panel] | None = None
+        self._column = column(*self._lines, gap=10)
+        self.setLayout(self._column)
         for panel in self.panels:
-            panel.enlarged.connect(partial(self._enlarge, panel))
+            panel.enlarge.clicked.connect(partial(self._enlarge, panel))
             panel.refused.connect(self.refused)
+        self.show_only([])
 
     @property
     def pages(self) -> list[Page[Any]]:
@@ -135,12 +163,40 @@ class Panels(QWidget):
     def turn_to(self, page: Page[Any]) -> None:
         next(panel for panel in self.panels if page in panel.pages).turn_to(page)
 
-    def restore(self) -> None:
-        for panel in self.panels:
-            panel.enlarge.setChecked(False)
+    def holding(self, titles: Sequence[str], turn: bool) -> list[Panel]:
+        """The panels that have pages with these titles, turned to them if asked."""
+        found = {
+            panel: page
+            for title in titles
+            for panel in self.panels
+            for page in panel.pages
+            if page.title == title
+        }
+        for panel, page in found.items() if turn else ():
+            panel.turn_to(page)
+        return list(found)
 
-    def _enlarge(self, chosen: Panel, is_enlarged: bool) -> None:
+    def show_only(self, panels: Sequence[Panel]) -> None:
+        """None, or more than fit in one row, keep their usual places."""
+        if panels == self._shown:
+            return
+        self._shown, plan = panels, self._plan
+        if 0 < len(panels) <= MOST_IN_A_ROW:
+            plan = [([(panel, min(panel.page.design[0], 600)) for panel in panels], 1)]
+        for index, line in enumerate(self._lines):
+            members, height = plan[index] if index < len(plan) else ((), 0)
+            while line.takeAt(0):
+                pass
+            for panel, share in members:
+                line.addWidget(panel, share)
+            self._column.setStretch(index, height)
         for panel in self.panels:
-            panel.setVisible(panel is chosen or not is_enlarged)
-        for holder in self._rows:
-            holder.setVisible(holder is chosen.parent() or not is_enlarged)
+            panel.setVisible(panel in (panels or self.panels))
+            panel.enlarge.setText("↙" if self._is_reduced else "↗")
+
+    @property
+    def _is_reduced(self) -> bool:
+        return 0 < len(self._shown or ()) < len(self.panels)
+
+    def _enlarge(self, panel: Panel) -> None:
+        self.chosen.emit([] if self._is_reduced else [panel.page.title])

@@ -15,6 +15,9 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 TOP_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
 
 
+MOST_RAISED = 1.25
+
+
 class Spot(NamedTuple):
     rect: QRectF
     tip: str | Callable[[], str]
@@ -49,6 +52,9 @@ class Pen:
         self.painter, self.width, self.height = painter, width, height
         self.colours = theme.colours
         self.spots: list[Spot] = []
+        is_raised = theme.projecting or theme.reading > 1
+        self._least = is_raised * theme.type_size(12) / painter.transform().m11()
+        """The size that smaller text is raised toward, where it has room."""
 
     def spot(
         self, rect: QRectF, tip: str | Callable[[], str], click: Callable[[], object] | None = None
@@ -108,6 +114,8 @@ class Pen:
         family: str = TEXT,
     ) -> None:
         """One line, made smaller if that is what it takes to fit."""
+        if size < self._least and rect.height() > size:
+            size = int(min(self._least, size * MOST_RAISED, rect.height()))
         if (wide := text_width(text, size, bold)) > rect.width() + 1:
             size = max(int(size * rect.width() / wide), 6)
         self.painter.setFont(font(size, bold, family))

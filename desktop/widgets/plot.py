@@ -18,6 +18,16 @@ from desktop.widgets.pen import LEFT, Pen, text_width
 _DASHES = (None, [3.5, 2.5], [1, 2], [5, 2, 1, 2])
 
 
+class _Stroke(pg.PlotCurveItem):  # type: ignore[misc]
+    """pyqtgraph measures pens in device pixels, which makes lines thin on a sharp screen."""
+
+    thickness = 1.0
+
+    def paint(self, painter: QPainter, *others: object) -> None:
+        self.opts["pen"].setWidthF(self.thickness * painter.device().devicePixelRatioF())
+        super().paint(painter, *others)
+
+
 class Plot(Page[Scene]):
     """Subclasses write `chart`, and `pick` if a click on a point means something."""
 
@@ -71,7 +81,8 @@ class Plot(Page[Scene]):
 
     @property
     def _zoom(self) -> float:
-        return min(max(self.scale, 0.9 * theme.zoom), 2 * theme.zoom)
+        least = theme.type_size(11) / 11 * (1 if theme.projecting else 0.9)
+        return max(min(self.scale, 2 * theme.zoom), least)
 
     def _lay_out(self, chart: Chart) -> None:
         c, zoom = theme.colours, self._zoom
@@ -143,8 +154,9 @@ class Plot(Page[Scene]):
     def _curve(
         self, x: Any, y: Any, colour: QColor, width: float, dash: int = 0, connect: str = "all"
     ) -> None:
-        pen = pg.mkPen(colour, width=width * self._zoom, dash=_DASHES[dash])
-        item = self._item(pg.PlotCurveItem)
+        pen = pg.mkPen(colour, dash=_DASHES[dash])
+        item = self._item(_Stroke)
+        item.thickness = width * self._zoom
         # Segments paint far faster, but each would start the dash pattern afresh.
         item.setSegmentedLineMode("off" if dash or len(x) <= 120 else "on")
         item.setData(

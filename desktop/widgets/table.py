@@ -68,7 +68,7 @@ class TablePage(Page[Scene]):
         view.setColumnCount(len(names))
         view.setRowCount(len(rows))
         view.setHorizontalHeaderLabels(list(names))
-        view.verticalHeader().setDefaultSectionSize(theme.px(27))
+        view.verticalHeader().setDefaultSectionSize(theme.type_size(13) + theme.px(14))
         for row, cells in enumerate(self._rows):
             for index, cell in enumerate(cells):
                 if row >= len(old) or old[row][index : index + 1] != [cell]:
@@ -78,7 +78,7 @@ class TablePage(Page[Scene]):
             wanted = max(
                 view.sizeHintForColumn(index), view.horizontalHeader().sectionSizeHint(index)
             )
-            view.setColumnWidth(index, min(wanted + theme.px(6), theme.px(230)))
+            view.setColumnWidth(index, min(wanted + theme.px(6), 18 * theme.type_size(13)))
 
     def select(self, row: int) -> None:
         """Without a signal."""

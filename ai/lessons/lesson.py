@@ -1,0 +1,130 @@
+"""A lesson and its file: a zip of `lesson.json` and the saved runs that its steps show."""
+
+import io
+import json
+import zipfile
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ai import catalog
+from ai.lab import files
+from ai.lab.errors import UserError
+from ai.lab.files import AnyRun
+from ai.lab.output import replacing
+from assets import LESSONS
+
+FORMAT = 1
+SUFFIX = ".lesson"
+MAX_STEPS = 500
+MAX_TEXT = 2000
+END = 2**31
+"""A cursor that stands for the end of any round."""
+TITLES = {
+    "sevens": "Learning from a later guess",
+    "memory": "Weights and memory",
+    "battleship": "Data and adversaries",
+}
+"""Of the shipped lessons."""
+VIEWS = ("Play", "Train", "Experiment")
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    text: str
+    """Plain text, in which **this** is bold."""
+    learner: str
+    view: str = "Train"
+    runs: Sequence[str] = ()
+    """Keys of the lesson's runs. The first is shown, and the others are listed beside it."""
+    round: int = 1
+    cursor: int = END
+    """The fine step within that round."""
+    pose: Mapping[str, Any] = field(default_factory=dict)
+    """How the view is set: its mode, and what is selected. Each view has its own keys."""
+    panels: Sequence[str] = ()
+    """The titles of the pages to show, the most important first. None shows them all."""
+    question: str = ""
+    """Covers the first panel. The next step is the place for the answer."""
+    options: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    steps: Sequence[Step]
+    runs: Mapping[str, AnyRun]
+
+
+def shipped() -> dict[str, Path]:
+    """The shipped lessons, named after their games."""
+    return {game: LESSONS / f"{game}{SUFFIX}" for game in TITLES}
+
+
+def find(name: str) -> Path:
+    """A shipped lesson by name, or a file."""
+    if name.lower() not in shipped() and not Path(name).suffix and not Path(name).exists():
+        raise UserError(f"There is no lesson '{name}'. Use {', '.join(shipped())} or a file.")
+    return shipped().get(name.lower(), Path(name))
+
+
+def save(lesson: Lesson, path: Path) -> None:
+    """Each shown round is stored with the state that it starts from, so nothing is retrained."""
+    keys = list(dict.fromkeys(key for step in lesson.steps for key in step.runs))
+    steps = [asdict(step) for step in lesson.steps]
+    manifest = {"format": FORMAT, "title": lesson.title, "runs": keys, "steps": steps}
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(zipfile.ZipInfo("lesson.json"), json.dumps(manifest, indent=1))
+        for number, key in enumerate(keys):
+            shown = [step.round for step in lesson.steps if list(step.runs[:1]) == [key]]
+            content = io.BytesIO()
+            files.write(lesson.runs[key], content, history=0, showing=shown)
+            archive.writestr(zipfile.ZipInfo(f"{number}{files.SUFFIX}"), content.getvalue())
+
+
+def load(path: Path) -> Lesson:
+    with files.reading(path) as archive:
+        manifest = files.read_manifest(archive, "lesson.json", FORMAT)
+        if not 1 <= len(manifest["steps"]) <= MAX_STEPS:
+            raise UserError(f"a lesson has 1 to {MAX_STEPS} steps")
+        inner = [archive.read(f"{n}{files.SUFFIX}") for n in range(len(manifest["runs"]))]
+        saved = [zipfile.ZipFile(io.BytesIO(content)) for content in inner]
+        files.check_size(*saved)
+        runs = {
+            _text(key): files.read_run(run, catalog.learner)
+            for key, run in zip(manifest["runs"], saved, strict=True)
+        }
+        return Lesson(_text(manifest["title"]), [_step(s, runs) for s in manifest["steps"]], runs)
+
+
+def _step(written: Mapping[str, Any], runs: Mapping[str, AnyRun]) -> Step:
+    lists = {key: tuple(map(_text, written.get(key, ()))) for key in ("runs", "panels", "options")}
+    step = Step(**{**written, **lists})
+    for text in (step.title, step.text, step.question):
+        _text(text)
+    if step.view not in VIEWS or step.learner not in catalog.LEARNERS:
+        raise UserError(f"the step '{step.title}' shows a view that does not exist")
+    if any(runs[key].learner.name != step.learner for key in step.runs):
+        raise UserError(f"the step '{step.title}' shows another learner's run")
+    files.whole(step.round, 1, max(runs[step.runs[0]].rounds, 1) if step.runs else END)
+    files.whole(step.cursor, 0, END)
+    if not isinstance(step.pose, dict):
+        raise TypeError(step.pose)
+    return step
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(value)
+    if len(value) > MAX_TEXT:
+        raise UserError(f"a text in it is longer than the limit of {MAX_TEXT:,} characters")
+    return value
+
+
+def open_any(path: Path) -> Lesson | AnyRun:
+    """Whichever of the two a file holds, whatever it is called."""
+    with files.reading(path) as archive:
+        is_lesson = "lesson.json" in archive.namelist()
+    return load(path) if is_lesson else catalog.open_run(path)

@@ -1,0 +1,1 @@
+"""Presenting lessons, making them, and writing them as slides."""

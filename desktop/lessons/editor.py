@@ -1,0 +1,206 @@
+"""A lecturer's own lesson: moments added from the window, reordered, and saved as one file."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import (
+    QDialog,
+    QFormLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QMessageBox,
+    QPlainTextEdit,
+    QWidget,
+)
+
+from ai.lab.files import AnyRun
+from ai.lessons import lesson as lessons
+from ai.lessons.lesson import MAX_STEPS, MAX_TEXT, Lesson, Step
+from desktop.lessons.staging import capture
+from desktop.shell import dialogs
+from desktop.shell.tab import Tab
+from desktop.shell.theme import theme
+from desktop.shell.worker import Worker
+from desktop.widgets.controls import STRETCH, button, column, label, row
+
+
+class LessonEditor(QDialog):
+    def __init__(self, parent: QWidget, present: Callable[[Lesson, int], object]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("My lesson")
+        self.steps: list[Step] = []
+        self.runs: dict[str, AnyRun] = {}
+        self.writer = Worker(self)
+        self._offered: list[list[str]] = []
+        """For each step, the panels that can be ticked."""
+        self._removed: list[tuple[int, Step, list[str]]] = []
+        self._saved: tuple[str, list[Step]] | None = None
+        self.name, self.title, self.question, self.options = (
+            QLineEdit(maxLength=MAX_TEXT) for _ in range(4)
+        )
+        self.name.setText("My lesson")
+        self.question.setPlaceholderText("Optional. It covers the first panel until the next step")
+        self.options.setPlaceholderText("Optional answers to choose from: yes; no; it depends")
+        self.text = QPlainTextEdit(tabChangesFocus=True)
+        self.list, self.panels, self.status = (
+            QListWidget(),
+            QListWidget(),
+            label(style="muted", wrap=True),
+        )
+        self.list.setAccessibleName("Steps")
+        self.up, self.down = (
+            button("Up", partial(self._move, -1)),
+            button("Down", partial(self._move, 1)),
+        )
+        self.remove, self.restore = (
+            button("Remove", self._remove),
+            button("Bring back", self._restore),
+        )
+        self.present = button(
+            "Present from here", lambda: present(self.lesson, self.list.currentRow())
+        )
+        self.save_button = button("Save…", self.save, style="primary")
+        self._details = QWidget()
+        form = QFormLayout(self._details)
+        parts = {"Title": self.title, "Text": self.text, "Panels": self.panels}
+        for name, part in (parts | {"Question": self.question, "Answers": self.options}).items():
+            form.addRow(name, part)
+        left = column(self.list, row(self.up, self.down, self.remove, self.restore))
+        foot = row((self.status, 1), STRETCH, self.present, self.save_button)
+        body = row((left, 2), (self._details, 3))
+        self.setLayout(
+            column(row(label("Lesson"), self.name), (body, 1), foot, margins=(14, 14, 14, 14))
+        )
+        self.resize(theme.px(860), theme.px(470))
+
+        self.writer.refused.connect(self.status.setText)
+        self.list.currentRowChanged.connect(lambda _: self._show_step())
+        for line in (self.title, self.question, self.options):
+            line.textEdited.connect(lambda _: self._edit())
+        self.text.textChanged.connect(self._edit)
+        self.panels.itemChanged.connect(lambda _: self._edit())
+        self._list(0)
+
+    @property
+    def lesson(self) -> Lesson:
+        return Lesson(self.name.text(), list(self.steps), dict(self.runs))
+
+    @property
+    def is_unsaved(self) -> bool:
+        return bool(self.steps) and self._saved != (self.name.text(), self.steps)
+
+    def add(self, tab: Tab) -> None:
+        """Add what a tab shows, after the selected step."""
+        if len(self.steps) < MAX_STEPS and (step := capture(tab, self.runs)):
+            self._insert(self.list.currentRow() + 1, step, list(step.panels))
+
+    def take(self, lesson: Lesson) -> None:
+        """Add all the steps of another lesson."""
+        keys = {key: f"run {len(self.runs) + number}" for number, key in enumerate(lesson.runs, 1)}
+        self.runs |= {keys[key]: run for key, run in lesson.runs.items()}
+        if not self.steps:
+            self.name.setText(lesson.title)
+        for step in lesson.steps[: MAX_STEPS - len(self.steps)]:
+            copy = replace(step, runs=[keys[key] for key in step.runs])
+            self._insert(len(self.steps), copy, list(step.panels))
+
+    def save(self) -> bool:
+        path = dialogs.file_to_save(self, "Save my lesson", f"my{lessons.SUFFIX}")
+        if path:
+            lesson = self.lesson
+
+            def saved(_: object) -> None:
+                self._saved = (lesson.title, list(lesson.steps))
+                self.status.setText(f"Saved {path.name}. It holds all that it needs.")
+
+            self.writer.ask(partial(lessons.save, lesson, path), saved, patient=True)
+        return bool(path)
+
+    def may_quit(self) -> bool:
+        """Ask before unsaved steps are lost."""
+        if not self.is_unsaved:
+            return True
+        choices = QMessageBox.StandardButton
+        offered = choices.Discard | choices.Cancel
+        text = "Your lesson has changes that are not saved. Quit without them?"
+        if QMessageBox.question(self, "Glassbox", text, offered, choices.Cancel) == choices.Discard:
+            return True
+        self.show()
+        return False
+
+    def _insert(self, at: int, step: Step, offered: list[str]) -> None:
+        self.steps.insert(at, step)
+        self._offered.insert(at, offered)
+        self._list(at)
+
+    def _move(self, by: int) -> None:
+        at = self.list.currentRow()
+        if 0 <= at + by < len(self.steps):
+            self._insert(at + by, self.steps.pop(at), self._offered.pop(at))
+
+    def _remove(self) -> None:
+        at = self.list.currentRow()
+        self._removed.append((at, self.steps.pop(at), self._offered.pop(at)))
+        self._list(min(at, len(self.steps) - 1))
+
+    def _restore(self) -> None:
+        at, step, offered = self._removed.pop()
+        self._insert(min(at, len(self.steps)), step, offered)
+
+    def _list(self, selected: int) -> None:
+        self.list.blockSignals(True)
+        self.list.clear()
+        self.list.addItems([f"{number}. {step.title}" for number, step in enumerate(self.steps, 1)])
+        self.list.setCurrentRow(selected)
+        self.list.blockSignals(False)
+        for part in (
+            self._details,
+            self.up,
+            self.down,
+            self.remove,
+            self.present,
+            self.save_button,
+        ):
+            part.setEnabled(bool(self.steps))
+        self.restore.setEnabled(bool(self._removed))
+        self.status.setText("Set up any view, and press Ctrl+L to add that moment.")
+        self._show_step()
+
+    def _show_step(self) -> None:
+        if (at := self.list.currentRow()) < 0:
+            return
+        step = self.steps[at]
+        for part in (self.text, self.panels):
+            part.blockSignals(True)
+        self.title.setText(step.title)
+        self.text.setPlainText(step.text)
+        self.question.setText(step.question)
+        self.options.setText("; ".join(step.options))
+        self.panels.clear()
+        for title in self._offered[at]:
+            state = Qt.CheckState.Checked if title in step.panels else Qt.CheckState.Unchecked
+            QListWidgetItem(title, self.panels).setCheckState(state)
+        for part in (self.text, self.panels):
+            part.blockSignals(False)
+
+    def _edit(self) -> None:
+        at, text = self.list.currentRow(), self.text.toPlainText()
+        if len(text) > MAX_TEXT:
+            self.text.undo()
+            self.text.moveCursor(QTextCursor.MoveOperation.End)
+            self.status.setText(f"A step's text can have {MAX_TEXT:,} characters. Split it in two.")
+            return
+        items = [self.panels.item(index) for index in range(self.panels.count())]
+        self.steps[at] = replace(
+            self.steps[at],
+            title=self.title.text(),
+            text=text,
+            question=self.question.text(),
+            options=[part.strip() for part in self.options.text().split(";") if part.strip()],
+            panels=[item.text() for item in items if item.checkState() == Qt.CheckState.Checked],
+        )
+        self.list.item(at).setText(f"{at + 1}. {self.title.text()}")

@@ -1,0 +1,74 @@
+"""Between a lesson's step and the window: setting the one up as the other, both ways."""
+
+from collections.abc import Callable
+
+from ai import catalog
+from ai.lab.files import AnyRun
+from ai.lessons.lesson import END, Lesson, Step
+from desktop.shell.tab import Tab
+
+
+def stage(tab: Tab, lesson: Lesson, step: Step, is_wanted: Callable[[], bool]) -> None:
+    """Show a step in its game's tab, unless another has been asked for by the time it is ready."""
+    assert tab.game == catalog.game_of(step.learner)
+
+    def pose() -> None:
+        if not is_wanted():
+            return
+        tab.turn_to(step.view, step.learner)
+        assert tab.view
+        try:
+            (tab.experiments[tab.learner] if step.view == "Experiment" else tab.view).strike(
+                step.pose
+            )
+        except (ValueError, TypeError, LookupError, OverflowError):
+            tab.view.refuse("This step sets the view up in a way that it does not understand.")
+        tab.view.focus_on(step.panels)
+
+    def place() -> None:
+        if not is_wanted():
+            return
+        if not step.runs:
+            pose()
+            return
+        shown, *others = (lesson.runs[key] for key in step.runs)
+        view = tab.train_view(step.learner, begin=False)
+        view.transport.timeline.pause()
+        for run in others:
+            view.trainer.keep(run)
+        view.trainer.switch("a lesson's step", lambda: shown, step.round, step.cursor, then=pose)
+
+    tab.when_loaded(place)
+
+
+def capture(tab: Tab, runs: dict[str, AnyRun]) -> Step | None:
+    """What the tab shows now, as a step. Its runs are added to `runs`."""
+    view = tab.view
+    if not view or not view.panels:
+        return None
+    learner = tab.game if tab.mode == "Play" else tab.learner
+    place = tab.trains[learner].trainer.place if learner in tab.trains else None
+    pose = (tab.experiments[learner] if tab.mode == "Experiment" else view).pose()
+    pages = [panel.page for panel in view.panels.panels if panel.isVisible()]
+    titles = [page.title for page in pages]
+    if not place:
+        return Step(
+            pages[0].title, view.sentence.text(), learner, tab.mode, pose=pose, panels=titles
+        )
+    listed = tab.trains[learner].trainer.runs if tab.mode == "Experiment" else []
+    keys = []
+    for run in dict.fromkeys([place.run, *listed]):
+        keys.append(next((key for key in runs if runs[key] is run), f"run {len(runs) + 1}"))
+        runs[keys[-1]] = run
+    cursor = min(place.cursor, END)
+    return Step(
+        pages[0].title,
+        view.sentence.text(),
+        learner,
+        tab.mode,
+        keys,
+        place.round,
+        cursor,
+        pose,
+        titles,
+    )

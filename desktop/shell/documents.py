@@ -1,0 +1,92 @@
+"""Opening and saving the user's files, and remembering the recent ones."""
+
+import json
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Qt
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from ai import catalog
+from ai.contest.arena import Snapshot
+from ai.lab import files
+from ai.lab.output import write_text
+from ai.lessons import lesson as lessons
+from desktop.shell import dialogs
+from desktop.shell.tab import Tab
+from desktop.shell.worker import Worker
+
+MOST_RECENT = 8
+Document = lessons.Lesson | files.AnyRun
+
+
+def recent_files() -> list[Path]:
+    return [Path(name) for name in json.loads(str(QSettings().value("recent", "[]")))]
+
+
+def note_recent(path: Path) -> None:
+    if path not in lessons.shipped().values():
+        names = dict.fromkeys(str(each.resolve()) for each in [path, *recent_files()])
+        QSettings().setValue("recent", json.dumps(list(names)[:MOST_RECENT]))
+
+
+class Documents(QObject):
+    def __init__(
+        self, window: QWidget, tab: Callable[[], Tab], show: Callable[[Document], object]
+    ) -> None:
+        super().__init__(window)
+        self._window, self._tab, self._show = window, tab, show
+        self._reader, self.writer = Worker(self), Worker(self)
+        for worker in (self._reader, self.writer):
+            worker.refused.connect(self._complain)
+
+    def open(self, path: Path | None = None) -> None:
+        kinds = f"Runs and lessons (*{files.SUFFIX} *{lessons.SUFFIX})"
+        if chosen := path or dialogs.file_to_open(self._window, "Open", kinds):
+
+            def show(document: Document) -> None:
+                note_recent(chosen)
+                self._show(document)
+
+            self._reader.ask(partial(lessons.open_any, chosen), show)
+
+    def save(self) -> None:
+        if not (found := self._trained()):
+            return
+        run = found[0]
+        name = f"{run.learner.name}-{run.preset}{files.SUFFIX}"
+        if path := dialogs.file_to_save(self._window, "Save this run", name):
+
+            def saved(_: object) -> None:
+                note_recent(path)
+                self._say(f"Saved the run to {path.name}.")
+
+            self.writer.ask(partial(files.save, run, path), saved, patient=True)
+
+    def export_model(self) -> None:
+        """Write the player where the timeline stands, as `glassbox export` would."""
+        tab, found = self._tab(), self._trained()
+        if found and (path := dialogs.file_to_save(self._window, "Export", f"{tab.learner}.json")):
+            model = partial(catalog.arena(tab.game).model, Snapshot(*found))
+            self.writer.ask(
+                lambda: write_text(path, json.dumps(model())),
+                lambda _: self._say(f"Wrote the model to {path.name}."),
+                patient=True,
+            )
+
+    def _trained(self) -> tuple[files.AnyRun, int] | None:
+        found = self._tab().trained(self._tab().learner)
+        if not found:
+            self._complain("There is no run yet. Open Train first.")
+        return found
+
+    def _say(self, text: str) -> None:
+        if view := self._tab().view:
+            view.say(text)
+
+    def _complain(self, reason: str) -> None:
+        box = QMessageBox(QMessageBox.Icon.Warning, "Glassbox", reason, parent=self._window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.open()

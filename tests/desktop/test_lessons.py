@@ -1,0 +1,186 @@
+import json
+import runpy
+import subprocess
+import sys
+import zipfile
+from dataclasses import asdict
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMessageBox
+
+from ai.lab.arrays import same
+from ai.lab.errors import UserError
+from ai.lessons import lesson as lessons
+from desktop.shell import dialogs
+from desktop.widgets.prose import as_html
+from tests.desktop.driving import click, click_spot, press, settle, show
+
+SCRIPTS = Path(__file__).parents[2] / "packaging" / "lessons"
+
+
+def as_data(steps):
+    return json.loads(json.dumps([asdict(step) for step in steps]))
+
+
+def start(window, name):
+    window.documents.open(lessons.find(str(name)))
+    settle()
+    return window.card
+
+
+def visible_pages(window):
+    return {panel.page.title for panel in window.tab.view.panels.panels if panel.isVisible()}
+
+
+@pytest.mark.parametrize("name", lessons.shipped())
+def test_every_figure_and_claim_of_a_shipped_lesson_follows_from_its_runs(name):
+    lesson = lessons.load(lessons.find(name))
+    script = runpy.run_path(str(SCRIPTS / f"{name}_lesson.py"))
+    assert as_data(script["steps"](lesson.runs)) == as_data(lesson.steps)
+    assert 12 <= len(lesson.steps) <= 20
+    assert sum(bool(step.question) for step in lesson.steps) >= 3
+
+
+def test_the_shipped_lessons_are_small():
+    assert sum(path.stat().st_size for path in lessons.shipped().values()) < 20e6
+
+
+@pytest.mark.parametrize("name", lessons.shipped())
+def test_a_clicker_goes_through_a_shipped_lesson(window, name):
+    card = start(window, name)
+    for number, step in enumerate(card.lesson.steps):
+        view = window.tab.view
+        assert (card.number, window.tab.mode) == (number, step.view)
+        assert visible_pages(window) == set(step.panels)
+        assert not view.sentence.property("problem")
+        assert view.sentence.isVisible() != bool(step.question)
+        if step.runs:
+            place = window.tab.trains[step.learner].trainer.place
+            assert (place.run, place.round) == (card.lesson.runs[step.runs[0]], step.round)
+        press(window, "PgDown")
+    press(window, "PgUp")
+    assert card.number == len(card.lesson.steps) - 2
+
+
+def test_a_prediction_is_asked_before_the_answer_and_then_repeated(window):
+    card = start(window, "sevens")
+    while not card.step.question:
+        click(card.next)
+    cover, asked = window.tab.view._cover, card.step
+    assert cover.isVisible()
+    assert cover.parent().page.title == asked.panels[0]
+    click(cover.buttons[1])
+    assert not cover.isVisible()
+    assert card.text.text().startswith(f"You said: **{asked.options[1]}**")
+
+
+def test_a_lecturer_can_wander_off_and_return(window):
+    card = start(window, "sevens")
+    press(window, "PgDown", "PgDown")
+    view = window.tab.view
+    here = view.trainer.place.run, view.trainer.place.cursor, visible_pages(window)
+    press(window, "Right", "Escape")
+    assert len(visible_pages(window)) == 5
+    view.presets.pick("strong")
+    show(window, "sevens", "Play")
+    click(card.again)
+    assert (view.trainer.place.run, view.trainer.place.cursor, visible_pages(window)) == here
+    click(card.leave)
+    press(window, "PgDown")
+    assert view.trainer.place.cursor == here[1] + 1
+
+
+@pytest.fixture
+def own_lesson(window, tmp_path, monkeypatch):
+    path, editor = tmp_path / "own.lesson", window.editor
+    monkeypatch.setattr(dialogs, "file_to_save", lambda *_: path)
+    view = show(window, "sevens")
+    for round_, cursor in ((30, 17), (700, 5)):
+        view.trainer.go(round_, cursor)
+        settle()
+        click_spot(view.weights, "hand K♠" if round_ == 30 else "hand 2♥")
+        window.add_moment()
+    editor.title.selectAll()
+    QTest.keyClicks(editor.title, "<b>Late</b>")
+    editor.panels.item(0).setCheckState(Qt.CheckState.Unchecked)
+    click(editor.up)
+    assert editor.is_unsaved
+    click(editor.save_button)
+    assert not editor.is_unsaved
+    editor.close()
+    return path
+
+
+def test_a_lecturers_own_lesson_is_built_reordered_saved_and_shown(window, own_lesson):
+    view, original = window.tab.view, window.tab.view.trainer.place.run
+    click(view.transport.reset)
+    card = start(window, own_lesson)
+    assert card.title.text() == "<b>Late</b>"
+    assert (view.trainer.place.round, view.scene.selection.input) == (700, 1)
+    assert "Table" not in visible_pages(window)
+    click(card.next)
+    place = view.trainer.place
+    assert (place.round, place.cursor, view.scene.selection.input) == (30, 17, 51)
+    assert same(*(run.learner.pack(run.state_at(30)) for run in (place.run, original)))
+    assert {29, 30, 699} <= {
+        s.round for s in lessons.load(own_lesson).runs["run 1"].checkpoints.all()
+    }
+
+
+def test_quitting_asks_before_an_unsaved_lesson_is_lost(window, monkeypatch):
+    show(window, "sevens")
+    press(window, "Ctrl+L")
+    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Cancel)
+    assert not window.close()
+    click(window.editor.remove)
+    click(window.editor.restore)
+    assert len(window.editor.steps) == 1
+    click(window.editor.remove)
+
+
+def test_an_altered_lesson_is_refused_or_shown_without_error(window, own_lesson):
+    def altered(key, value):
+        path = own_lesson.with_name("altered.lesson")
+        with zipfile.ZipFile(own_lesson) as old, zipfile.ZipFile(path, "w") as new:
+            manifest = json.loads(old.read("lesson.json"))
+            manifest["steps"][0][key] = value
+            new.writestr("lesson.json", json.dumps(manifest))
+            new.writestr("0.glassbox", old.read("0.glassbox"))
+        return path
+
+    poses = [{"input": 10**6}, {"unit": 3}, {"input": "x", "size": []}]
+    for key in asdict(lessons.Step("", "", "")):
+        for value in (None, -1, 10**12, "x", ["x"], *poses):
+            try:
+                lesson = lessons.load(altered(key, value))
+            except UserError:
+                continue
+            window.card.begin(lesson)
+            settle()
+            assert window.tab.view.panels
+
+
+def test_a_lessons_text_stays_text():
+    shown = as_html("<img src='/etc/passwd'> & **bold** weights")
+    assert "<img" not in shown
+    assert "<b>bold</b>" in shown
+    assert 'href="weight"' in shown
+
+
+def test_slides_are_written_with_no_display(tmp_path):
+    command = [sys.executable, "-c", "from desktop.main import main; main()", "slides", "sevens"]
+    written = subprocess.run(
+        [*command, "--out", tmp_path / "s", "--json"], capture_output=True, check=True
+    )
+    images = [QImage(name) for name in json.loads(written.stdout)["slides"]]
+    assert len(images) == len(lessons.load(lessons.find("sevens")).steps)
+    assert {(image.width(), image.height()) for image in images} == {(2560, 1440)}
+    assert images[1] != images[2]
+    assert (
+        b"--force"
+        in subprocess.run([*command, "--out", tmp_path / "s"], capture_output=True).stderr
+    )
