@@ -3,6 +3,7 @@ from functools import partial
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtTest import QTest
 
 from ai.battleship import classroom
@@ -69,8 +70,8 @@ def test_a_name_stays_text(view, open_file):
     name = "<b>=1+1</b>"
     open_file(f"{HEADER}{name},{GOOD}\n")
     assert view.ranking.view.item(0, 1).text() == name
-    assert name in view.sentence.text()
-    assert view.sentence.textFormat() == Qt.TextFormat.PlainText
+    shown = QTextDocumentFragment.fromHtml(view.sentence.property("text"))
+    assert name in shown.toPlainText()
 
 
 def test_a_rematch_can_be_cancelled_and_is_dropped_with_its_rules(view, monkeypatch):
