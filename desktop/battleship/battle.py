@@ -1,6 +1,6 @@
 """What the Play panels show: a game as it stands, and the words for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ai.battleship.game import AI, YOU, Game, Shot, Target
@@ -59,6 +59,10 @@ class Battle:
                 f"The champion would fire at {SQUARE_NAMES[square]}, which it gives a "
                 f"{chances[square]:.0%} chance. It knows only what you know."
             )
+        if self.is_placing and (log := self.yours.log):
+            if self.yours.target.over:
+                return f"Your fleet is sunk after {len(log)} shots. Could it hide better?"
+            return f"Shot {len(log)}: the AI fires at {log[-1]}."
         if self.is_placing:
             return "Arrange your fleet, then fire at any square of the enemy's waters to begin."
         return f"You fire at {self.theirs.log[-1]}. The AI fires at {self.yours.log[-1]}."
@@ -73,3 +77,14 @@ def answer(game: Game, shooter: Shooter, seed: int, plan: Aim | None = None) -> 
         return Battle(game, shooter, yours, theirs, aim(shooter, game.yours.view, seed), None)
     rerun = replay(shooter, game.theirs.fleet, game.theirs.rules, seed).target
     return Battle(game, shooter, yours, theirs, None, Side.of(rerun))
+
+
+def attack(battle: Battle, shooter: Shooter, seed: int) -> list[Battle]:
+    """Each moment of a shooter's game against your fleet, with you only watching. For a worker."""
+    yours = battle.game.yours
+    target, maps = replay(shooter, yours.fleet, yours.rules, seed)
+    plans = [*map(Aim, target.shots, maps), None]
+    return [
+        replace(battle, yours=Side.of(target.until(shot)), aim=plan, hint=None)
+        for shot, plan in enumerate(plans)
+    ]

@@ -30,7 +30,7 @@ class Histograms(Canvas[Trial]):
     )
     design = (820, 260)
 
-    def __init__(self, trial: Trial, replay: Callable[[Array], object]) -> None:
+    def __init__(self, trial: Trial, replay: Callable[[int], object]) -> None:
         super().__init__()
         self._trial, self._replay = trial, replay
         self.best = button("", lambda: self._replay_game(np.argmin))
@@ -94,7 +94,7 @@ class Histograms(Canvas[Trial]):
 
     def _replay_game(self, choose: Callable[[Array], np.intp]) -> None:
         games = self._trial.results[FOREST].games
-        self._replay(games.fleets[choose(games.shots)])
+        self._replay(int(choose(games.shots)))
 
 
 def _across(plot: QRectF, shots: float) -> float:

@@ -13,11 +13,11 @@ from ai.battleship.rules import LENGTHS, SHIP_NAMES, SHIP_SQUARES, SHIPS, SIDE
 from ai.lab.arrays import Array
 from ai.lab.errors import UserError
 from desktop.battleship.battle import Battle
-from desktop.battleship.board import add_spots, draw_fleet, draw_ring
+from desktop.battleship.board import add_spots, draw_ring
 from desktop.battleship.ships import draw_ship
 from desktop.battleship.waters import Waters
 from desktop.shell.theme import faded
-from desktop.widgets.pen import Pen
+from desktop.widgets.pen import Pen, inset
 
 STEPS: dict[int, QPointF] = {
     Qt.Key.Key_Left: QPointF(-1, 0),
@@ -58,7 +58,6 @@ class Harbour(Waters):
         "Without a mouse: Tab to this board, choose a ship with the arrows, and press Enter to "
         "pick it up. Arrows move it, Enter puts it down, and Escape puts it back."
     )
-    lands = (0.5, 1.0)
 
     def __init__(self, place: Callable[[Callable[[Array], Array]], object]) -> None:
         """`place` is given a change to make to the fleet, and says why if it is refused."""
@@ -69,6 +68,7 @@ class Harbour(Waters):
         """The ship that was touched last."""
 
     def refresh(self, scene: Battle) -> None:
+        self.lands = (0.0, 0.45) if scene.is_placing else (0.5, 1.0)
         self.follow(scene.yours)
         if not scene.is_placing:
             self.grip = None
@@ -86,8 +86,11 @@ class Harbour(Waters):
         plan, are_chances = scene.aim if scene.thinking else None, scene.shooter.gives_chances
         self.draw_water(pen, plan, are_chances)
         for ship in range(SHIPS):
-            is_faint = plan or (grip and grip.ship == ship)
-            draw_fleet(pen, self.grid, fleet, [ship], 0.25 if is_faint else 1)
+            rect = self.grid.ship(fleet, ship)
+            if plan:
+                pen.box(inset(rect, 2), None, faded(pen.colours.ink, 0.6), 2, self.grid.pitch / 2.3)
+            else:
+                draw_ship(pen, rect, ship, 0.25 if grip and grip.ship == ship else 1)
         self.draw_shots(pen, side)
         if plan:
             draw_ring(pen, self.grid.square(plan.square), dash=True)

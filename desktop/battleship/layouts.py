@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from ai.battleship.explain import Node
-from ai.lab.arrays import Array
 from desktop.battleship.branch import GrowingBranch, SquarePath
 from desktop.battleship.canopy import Canopy
 from desktop.battleship.compare import Beside, FirstTrees, Rivals
@@ -67,7 +66,7 @@ def sandbox_panels(sandbox: Sandbox, rivals: Rivals) -> Panels:
 def trial_panels(
     trainer: AnyTrainer,
     trial: Trial,
-    replay: Callable[[Array], object],
+    replay: Callable[[int], object],
     retrain: Callable[[], object],
 ) -> Panels:
     return Panels(

@@ -1,11 +1,12 @@
 """The Play view of Battleship."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from PySide6.QtGui import QHideEvent
 
 from ai.battleship import players
 from ai.battleship.fleets import Purpose, shuffled
@@ -17,13 +18,14 @@ from ai.contest import battleship as contest
 from ai.contest.arena import Snapshot, Source
 from ai.lab.arrays import Array
 from ai.lab.errors import UserError
-from desktop.battleship.battle import Battle, answer
+from desktop.battleship.battle import Battle, answer, attack
 from desktop.battleship.debrief import debrief_panels, debrief_sentence
 from desktop.battleship.growth import joined
 from desktop.battleship.harbour import Harbour
 from desktop.battleship.report import Report
 from desktop.battleship.waters import EnemyWaters
 from desktop.shell.play import TRAINED, PlayView, Trained
+from desktop.shell.timeline import Reel
 from desktop.shell.worker import Worker
 from desktop.widgets.controls import Choice, button, toggle
 from desktop.widgets.panel import Panel, Panels
@@ -74,7 +76,7 @@ The AI is told exactly what you are told, and never sees your ships.
             choice.chosen.connect(self.new_game)
         self.build_bar(*self._choosers)
 
-        self.harbour, self.enemy = Harbour(self._arrange), EnemyWaters(self._fire)
+        self.harbour, self.enemy = Harbour(self._change_fleet), EnemyWaters(self._fire)
         self._panels = Panels(
             [(Panel(self.harbour), 38), (Panel(self.enemy), 38), (Panel(Report()), 24)]
         )
@@ -82,9 +84,15 @@ The AI is told exactly what you are told, and never sees your ships.
         self.shuffle = button("Shuffle", self._shuffle, "F")
         self.rotate = button("Rotate", self.harbour.rotate, "R")
         self.rate = button("Rate my fleet", self._rate, "How long it lasts against this shooter")
+        self.watch = toggle(
+            "Watch it attack", self._watch, "See it sink your fleet, without playing"
+        )
+        self._attack: list[Battle] = []
+        self._reel = Reel(self, ["Shot"])
+        self._reel.moved.connect(self.refresh)
         self.compare = toggle("Compare shots", lambda _: self.refresh(), "On the same fleet")
         self.rematch = button("Rematch", self.new_game, "N", "primary")
-        for extra in (self.shuffle, self.rotate, self.rate, self.compare, self.rematch):
+        for extra in (self.shuffle, self.rotate, self.watch, self.rate, self.compare, self.rematch):
             self.top.addWidget(extra)
             extra.hide()
         self.bind(self._shuffle, "F")
@@ -125,6 +133,12 @@ The AI is told exactly what you are told, and never sees your ships.
         self.harbour.let_go()
         self.worker.ask(begin, show)
 
+    def foremost(self, panels: Panels) -> Sequence[Panel]:
+        return panels.panels[:2]
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.watch.setChecked(False)
+
     def face_trained(self, learner: str) -> None:
         if learner != "placer":
             self.shooter.select(DUEL if learner == DUEL else TRAINED)
@@ -146,6 +160,7 @@ The AI is told exactly what you are told, and never sees your ships.
             self.refuse("The game is over. Start a rematch to play again.")
             return
         target = battle.game.theirs
+        self.watch.setChecked(False)
 
         def show(hint: Aim) -> None:
             assert self.battle
@@ -157,6 +172,11 @@ The AI is told exactly what you are told, and never sees your ships.
     def refresh(self) -> None:
         if not (battle := self.battle):
             return
+        battle = (
+            replace(self._attack[self._reel.cursor], rating=battle.rating)
+            if self._attack
+            else battle
+        )
         is_comparing = self.compare.isChecked() and bool(battle.result)
         panels = self._debrief if is_comparing else self._panels
         self.show_panels(panels)
@@ -164,12 +184,13 @@ The AI is told exactly what you are told, and never sees your ships.
         warning = contest.remark(battle.shooter, battle.game.yours.rules)
         sentence = debrief_sentence(battle) if is_comparing else battle.sentence()
         self.say(joined(sentence, warning))
-        for extra in (self.shuffle, self.rotate):
+        for extra in (self.shuffle, self.rotate, self.watch):
             extra.setVisible(battle.is_placing)
         for extra in (self.compare, self.rematch):
             extra.setVisible(bool(battle.result))
         is_calm = battle.is_placing or bool(battle.result)
-        self.rate.setVisible(is_calm and not is_comparing and not battle.rating)
+        is_agent = isinstance(battle.shooter, contest.AgentShooter)
+        self.rate.setVisible(is_calm and not (is_comparing or is_agent or battle.rating))
         self.rate.setText(
             "Stop rating" if self._rater.busy and not battle.rating else "Rate my fleet"
         )
@@ -180,6 +201,7 @@ The AI is told exactly what you are told, and never sees your ships.
         self._adviser.cancel()
         self.battle, self._winners[self._seed] = battle, battle.game.winner
         self.compare.setChecked(False)
+        self.watch.setChecked(False)
         self.refresh()
 
     def _play(self, move: Callable[[Game], Game]) -> None:
@@ -208,9 +230,9 @@ The AI is told exactly what you are told, and never sees your ships.
 
     def _shuffle(self) -> None:
         self.harbour.let_go()
-        self._arrange(lambda _: shuffled(secrets.randbits(31)))
+        self._change_fleet(lambda _: shuffled(secrets.randbits(31)))
 
-    def _arrange(self, change: Callable[[Array], Array]) -> None:
+    def _change_fleet(self, change: Callable[[Array], Array]) -> None:
         if not (battle := self.battle) or self.worker.busy:
             return
         if not battle.is_placing:
@@ -235,6 +257,21 @@ The AI is told exactly what you are told, and never sees your ships.
         self._rater.cancel()
         self._show(replace(self.battle, game=game, yours=yours, rating=None, hint=None))
 
+    def _watch(self, is_on: bool) -> None:
+        def show(moments: list[Battle]) -> None:
+            self._attack = moments
+            self._reel.load(len(moments) - 1, lambda _, shot, way: shot + way, str)
+            self._reel.play()
+
+        self._reel.pause()
+        self._adviser.cancel()
+        self._attack = []
+        self.refresh()
+        if is_on and (battle := self.battle):
+            # A shooter of its own, since an agent may keep notes on the game that it is in.
+            load = partial(contest.load, self._source, battle.game.yours.rules)
+            self._adviser.ask(lambda: attack(battle, load(), self._seed), show)
+
     def _rate(self) -> None:
         assert self.battle
 
@@ -248,9 +285,7 @@ The AI is told exactly what you are told, and never sees your ships.
             self._rater.cancel()
             self.refresh()
         else:
-            # A shooter of its own, since an agent may keep notes on the game that is under way.
-            load = partial(contest.load, self._source, yours.rules)
-            self._rater.ask(lambda: rate(yours.fleet, load(), yours.rules, self._seed), show)
+            self._rater.ask(partial(rate, yours.fleet, shooter, yours.rules, self._seed), show)
             self.refresh()
             self.say(f"Rating your fleet: {shooter.name} is playing it, and random fleets too…")
 

@@ -132,9 +132,7 @@ class Predicting:
                 f"Its {give} {self.name} a {why.chance:.1%} chance of hiding a ship. "
                 f"The forest prefers {SQUARE_NAMES[best]}, at {chances[best]:.1%}."
             )
-        reason = (
-            f"its {give} that square a {why.chance:.0%} chance of a ship, the best on the board."
-        )
+        reason = f"its {give} it a {why.chance:.0%} chance, the best on the board."
         if not self.game:
             return f"The forest would fire at {self.name}: {reason}"
         log = self.game.target.log
@@ -142,6 +140,15 @@ class Predicting:
         if self.shot == len(log) - 1:
             result = f"That sinks the fleet, in {len(log)} shots."
         return f"The forest fires at {self.name}: {reason} {result}"
+
+
+class Bookmark(NamedTuple):
+    """A place in a prediction. What another forest does not have is taken as near as may be."""
+
+    shot: int = 0
+    tree: int = 0
+    asked: int | None = None
+    square: int | None = None
 
 
 class Prediction(Reel):
@@ -158,6 +165,8 @@ class Prediction(Reel):
         self._tree = 0
         self._opened: Node | None = None
         self._picked: int | None = None
+        self.wanted: Bookmark | None = None
+        """Where to stand in the next positions that it follows."""
 
     @property
     def shot(self) -> int:
@@ -174,16 +183,28 @@ class Prediction(Reel):
             reading, self._game, self.shot, self._tree, asked, self._opened, self._picked
         )
 
-    def follow(self, readings: list[Reading], game: Replay | None = None, shot: int = 0) -> None:
-        """Take up these positions, at the vote of one of them."""
-        self._worker.cancel()
+    @property
+    def bookmark(self) -> Bookmark:
+        if not (scene := self.scene):
+            return Bookmark()
+        square = None if scene.reading.square == scene.reading.best else scene.reading.square
+        return Bookmark(scene.shot, scene.tree, scene.asked, square)
+
+    def follow(self, readings: list[Reading], game: Replay | None = None) -> None:
+        """Take up these positions, by default at the vote of the same shot as before."""
+        shot, tree, asked, square = self.wanted or Bookmark(self.shot, self._tree)
         forest = readings[0].shooter.forest
-        self._readings, self._game, self._inspected = readings, game, {}
+        self._worker.cancel()
+        self._readings, self._game, self._inspected, self.wanted = readings, game, {}, None
         self._levels = int(forest.depths.max()) + 1
         self._span = forest.trees * self._levels + 1
-        self._tree = min(self._tree, forest.trees - 1)
-        last = self._vote(len(readings) - 1)
-        self.load(last, self._next_stop, self._locate, min(self._vote(shot), last))
+        shot, self._tree = min(shot, len(readings) - 1), min(tree, forest.trees - 1)
+        cursor = self._vote(shot)
+        if asked is not None:
+            cursor = shot * self._span + self._tree * self._levels + min(asked, self._levels - 1)
+        self.load(self._vote(len(readings) - 1), self._next_stop, self._locate, cursor)
+        if square is not None:
+            self.inspect(square)
 
     def seek(self, position: int) -> None:
         shot, within = divmod(min(max(position, 0), self.extent), self._span)

@@ -1,12 +1,13 @@
 """A board to paint hits and misses on, to see how the forest's map responds."""
 
+from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
-from ai.battleship.rules import HIDDEN, HIT, SIDE, SQUARES, WATER, painted
+from ai.battleship.rules import HIDDEN, HIT, SIDE, SQUARE_NAMES, SQUARES, WATER, painted
 from ai.battleship.shooting import ForestShooter
 from desktop.battleship.maps import ChanceMap
 from desktop.battleship.prediction import Predicting, Prediction, read
@@ -37,6 +38,22 @@ class Sandbox(ChanceMap):
         self._shooter: ForestShooter | None = None
         self._ink: int | None = None
         """What the stroke that is under way paints."""
+
+    @property
+    def marks(self) -> dict[str, list[str]]:
+        """The painted squares, by name."""
+        names = np.array(SQUARE_NAMES)
+        return {
+            "hits": names[self.squares == HIT].tolist(),
+            "misses": names[self.squares == WATER].tolist(),
+        }
+
+    def set_marks(self, hits: Iterable[object], misses: Iterable[object]) -> None:
+        squares = np.full(SQUARES, HIDDEN, np.uint8)
+        for names, ink in ((hits, HIT), (misses, WATER)):
+            squares[[SQUARE_NAMES.index(str(name)) for name in names]] = ink
+        self.worker.cancel()
+        self.squares, self.inspected = squares, None
 
     def use(self, shooter: ForestShooter) -> None:
         self._shooter = shooter

@@ -76,7 +76,7 @@ class SplitSums(Canvas[Growing]):
             rect, is_gain = QRectF(0, top + 19 + index * pitch, width, pitch), name == "gain"
             if is_gain:
                 pen.rule(0, width, rect.top())
-            pen.figure(rect, name, f"{value:.4f}", now=is_gain)
+            pen.figure(rect, name, "tiny" if is_gain and value < 5e-5 else f"{value:.4f}", is_gain)
             pen.text(rect.adjusted(46, 0, -52, 0), f"{working}  =", 12, c.muted, RIGHT)
 
     def table(self) -> Sequence[Sequence[object]]:

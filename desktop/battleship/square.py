@@ -48,7 +48,7 @@ class SquareVotes(Canvas[Predicting]):
     def draw(self, pen: Pen, scene: Predicting) -> None:
         side = min(pen.height * 0.42, pen.width * 0.42)
         self._draw_features(pen, scene, QRectF(2, 21, side, side))
-        self._draw_votes(pen, scene, QRectF(2, side + 32, pen.width - 4, pen.height - side - 32))
+        self._draw_votes(pen, scene, QRectF(5, side + 32, pen.width - 10, pen.height - side - 32))
 
     def table(self) -> Sequence[Sequence[object]]:
         votes = self.scene.reading.explanation.votes if self.scene else []

@@ -1,19 +1,20 @@
 """The shooter's Train view: grow a forest, follow its predictions, play with it, and test it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSpinBox
 
 from ai.battleship import players
 from ai.battleship.explain import Node
-from ai.battleship.fleets import shuffled
+from ai.battleship.rules import SQUARES
 from ai.battleship.settings import ShooterSettings
 from ai.battleship.shooter import SHOOTER, Growth, ShooterState
 from ai.battleship.shooting import Shooter, caveat
-from ai.battleship.study import Replay
+from ai.battleship.study import Replay, fresh_fleets
 from ai.lab import files
-from ai.lab.arrays import Array
 from desktop.battleship import layouts
 from desktop.battleship.canopy import arrange
 from desktop.battleship.growth import (
@@ -25,14 +26,24 @@ from desktop.battleship.growth import (
     level_stops,
     split_stops,
 )
-from desktop.battleship.prediction import QUESTION, SHOT, TREE, Prediction, Reading, read_game
+from desktop.battleship.prediction import (
+    QUESTION,
+    SHOT,
+    TREE,
+    Bookmark,
+    Prediction,
+    Reading,
+    read_game,
+)
 from desktop.battleship.sandbox import Sandbox
-from desktop.battleship.trial import Trial
+from desktop.battleship.trial import FLEETS, Trial
 from desktop.shell.stepping import Size
 from desktop.shell.timeline import Speed
 from desktop.shell.train import TrainView
+from desktop.shell.view import Pose
 from desktop.shell.worker import Worker
 from desktop.widgets.controls import Choice, Segments, button, dressed
+from desktop.widgets.panel import Panel, Panels
 
 GROW, PREDICT, SANDBOX, TEST = "Grow", "Predict", "Sandbox", "Test"
 MODES = {
@@ -70,10 +81,8 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
             TEST: layouts.trial_panels(self.trainer, self.trial, self.replay, self.retrain_apart),
         }
         self._worker = Worker(self)
-        self._fleet: Array | None = None
-        self._fleet_number = 0
-        self._shot: int | None = None
-        """The shot at which to take up the game, by default one in the thick of it."""
+        self._fleet = 0
+        """The number of the fresh fleet that Predict plays against."""
         self._loaded: dict[str, object] = {}
         """The run and round whose forest each mode has taken up."""
         self._is_retraining = False
@@ -82,7 +91,10 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
             QSpinBox(prefix="Tree ", minimum=1), name="Tree", tip="Type the number of any tree"
         )
         self.tree.setKeyboardTracking(False)
-        self.new_fleet = button("New fleet", lambda: self.replay(None), "Play another game")
+        self.tree.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.new_fleet = button(
+            "New fleet", lambda: self.replay(self._fleet + 1), "Play another game"
+        )
         self.placer = Choice("Who hides the training fleets", {}, "Trains on: ")
         self.placer.offer({name: name for name in players.PLACERS}, players.PLACERS)
         self.placer.chosen.connect(self._choose_placer)
@@ -91,12 +103,13 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
             self.modes.buttons[mode].setToolTip(tip)
         for control in (self.placer, self.tree, self.new_fleet, self.modes):
             self.top.addWidget(control)
-        self.presets.menu().addSeparator()
         for name, text in SHIPPED.items():
-            self.presets.menu().addAction(text, partial(self.open_shipped, name))
+            self.presets.add_command(text, partial(self.open_shipped, name))
 
         self.modes.chosen.connect(self.turn_to_mode)
         self.tree.valueChanged.connect(self._open_tree)
+        # After Enter, the arrows and Space belong to the transport again.
+        self.tree.editingFinished.connect(lambda: self.tree.hasFocus() and self.setFocus())
         self.game.moved.connect(partial(self._show_prediction, PREDICT, self.game))
         self.painting.moved.connect(partial(self._show_prediction, SANDBOX, self.painting))
         self.trial.changed.connect(self._show_trial)
@@ -142,15 +155,45 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
             self._loaded[mode] = (place.run, place.round)
             self.sandbox.use(shooter)
         else:
-            fleet, number = self._fleet, self._fleet_number
+            number = self._fleet
             self._worker.ask(
-                lambda: read_game(shooter, shuffled(number) if fleet is None else fleet),
+                lambda: read_game(shooter, fresh_fleets(number + 1)[number]),
                 partial(self._follow_game, place),
             )
 
-    def replay(self, fleet: Array | None) -> None:
-        """Follow the forest through a game against this fleet, or a new one."""
-        self._fleet, self._fleet_number, self._shot = fleet, self._fleet_number + 1, 0
+    def close_up(self, panels: Panels) -> Panel:
+        """The tree while its questions are stepped through, and otherwise the board."""
+        is_in_tree = self.transport.timeline.size in ("Split", "Level", QUESTION)
+        return panels.panels[is_in_tree and self.modes.value in (GROW, PREDICT)]
+
+    def foremost(self, panels: Panels) -> Sequence[Panel]:
+        return panels.panels[:1] if self.modes.value == TEST else super().foremost(panels)
+
+    def pose(self) -> Pose:
+        pose = {**super().pose(), "mode": self.modes.value}
+        if self.modes.value == PREDICT:
+            return {**pose, "fleet": self._fleet, **self.game.bookmark._asdict()}
+        if self.modes.value == SANDBOX:
+            return {**pose, **self.sandbox.marks, **self.painting.bookmark._asdict()}
+        return pose
+
+    def strike(self, pose: Pose) -> None:
+        mode = pose.get("mode", GROW)
+        limits = Bookmark(SQUARES, 2**31, 2**31, SQUARES)._asdict()
+        given = {key: range(limits[key])[pose[key]] for key in limits if pose.get(key) is not None}
+        if mode == PREDICT:
+            self._fleet = range(FLEETS)[pose.get("fleet", 0)]
+            self.game.wanted = Bookmark(**given)
+        elif mode == SANDBOX:
+            self.sandbox.set_marks(pose.get("hits", []), pose.get("misses", []))
+            self.painting.wanted = Bookmark(**given)
+        self._loaded.pop(mode, None)
+        self.turn_to_mode(mode)
+        super().strike(pose)
+
+    def replay(self, fleet: int) -> None:
+        """Follow the forest through its game against one of the fresh fleets."""
+        self._fleet, self.game.wanted = fleet % FLEETS, Bookmark()
         self._loaded.pop(PREDICT, None)
         self.game.pause()
         self.turn_to_mode(PREDICT)
@@ -191,12 +234,12 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
 
     def _follow_game(self, place: ShooterPlace, found: tuple[list[Reading], Replay]) -> None:
         readings, game = found
-        if self._loaded.get(PREDICT):
-            self._shot = self.game.shot
-        elif self._shot is None:
-            self._shot = [turn for turn, shot in enumerate(game.target.log, 1) if shot.hit][5]
+        if not self.game.scene and not self.game.wanted:
+            # The first sight is of a game in full swing.
+            hits = [turn for turn, shot in enumerate(game.target.log, 1) if shot.hit]
+            self.game.wanted = Bookmark(hits[len(hits) // 3])
         self._loaded[PREDICT] = (place.run, place.round)
-        self.game.follow(readings, game, self._shot)
+        self.game.follow(readings, game)
 
     def _show_prediction(self, mode: str, prediction: Prediction) -> None:
         if mode != self.modes.value or not (scene := prediction.scene):
@@ -216,11 +259,12 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
     def _rivals(self) -> dict[str, Shooter]:
         """The forests of the other runs."""
         shown = self.trainer.place.run if self.trainer.place else None
-        return {
-            f"run {number}: {run.preset}, {counted(trees, 'tree')}": run.state.shooter
-            for number, run in enumerate(self.trainer.runs, 1)
-            if run is not shown and (trees := run.state.shooter.forest.trees)
-        }
+        rivals: dict[str, Shooter] = {}
+        for run in self.trainer.runs:
+            if run is not shown and (trees := run.state.shooter.forest.trees):
+                name = f"{run.name or run.preset}, {counted(trees, 'tree')}"
+                rivals[f"run {self.trainer.number(run)}: {name}"] = run.state.shooter
+        return rivals
 
     def _show_trial(self) -> None:
         self._show(TEST, self.trial, self.trial.sentence())

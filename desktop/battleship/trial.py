@@ -36,7 +36,9 @@ def _results(shooters: dict[str, Shooter], rules: str) -> Iterator[Result]:
 def describe_forest(place: ShooterPlace) -> str:
     """Enough to tell it from the forests of other runs."""
     settings, trees = place.moment.settings, place.moment.state.shooter.forest.trees
-    return f"{place.run.preset}, {counted(trees, 'tree')}, {settings.placer} fleets"
+    preset = place.run.learner.presets[place.run.preset].settings
+    changed = " changed" if settings.differences(preset).keys() - {"trees", "placer"} else ""
+    return f"{place.run.preset}{changed}, {counted(trees, 'tree')}, {settings.placer} fleets"
 
 
 class Trial(QObject):

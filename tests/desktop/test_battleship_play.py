@@ -226,3 +226,26 @@ def test_a_shot_is_animated_without_holding_up_the_next(window, view):
     tap(view.enemy, "A2")
     assert len(view.battle.game.yours.shots) == 2
     wait_until(lambda: view.harbour.progress == view.enemy.progress == 1)
+
+
+def test_watching_an_attack_leaves_the_game_alone(window, view):
+    game = view.battle.game
+    click(view.watch)
+    wait_until(lambda: view.sentence.text().startswith("Shot 2:"))
+    its = play(view.battle.shooter, game.yours.fleet[None], "sunk").target(0)
+    assert view.harbour.scene.yours.target.shots[:2] == its.shots[:2]
+    assert view.battle.game is game
+    tap(view.enemy, "A1")
+    assert not view.watch.isChecked() and len(view.harbour.scene.yours.log) == 1
+
+
+def test_an_agent_shoots_and_its_fault_leaves_the_game_standing(view, tmp_path, monkeypatch):
+    agent = tmp_path / "stubborn.py"
+    agent.write_text("def shoot(view):\n    return 'B7' if not view.misses else 'Z9'\n")
+    monkeypatch.setattr("desktop.shell.dialogs.file_to_open", lambda *_: agent)
+    view.shooter.menu().actions()[-1].trigger()
+    settle()
+    game = view.battle.game
+    assert view.battle.aim.square == parse_square("B7")
+    tap(view.enemy, "A1")
+    assert view.battle.game is game and "Z9" in view.sentence.text()

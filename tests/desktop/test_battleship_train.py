@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -147,9 +148,9 @@ def test_any_square_goes_through_any_tree(window, view):
     why = explain.explain(shooter, view.game.scene.reading.view, parse_square("J1"))
     assert f"J1 a {why.chance:.1%} chance" in view.sentence.text()
 
-    view.tree.setFocus()
-    view.tree.selectAll()
-    press(window, "7", "Return")
+    click(view.tree)
+    press(window, "Ctrl+A", "7", "Return")
+    assert view.hasFocus()
     path = page(view, "The path")
     assert path.heading == "Tree 7: the path of J1" and path.scene.path == why.path(6)
     click_spot(path, "If ")
@@ -250,3 +251,34 @@ def test_every_page_draws_and_has_an_explanation(window, view, forest):
             each.repaint()
             assert len({len(row) for row in each.table()}) <= 1
     assert ("trained under sunk rules" in view.sentence.text()) == (forest != "stump")
+
+
+def test_another_run_s_forest_can_be_compared(view):
+    earlier = enter(view, "Sandbox", 3)
+    view.placer.pick("apart")
+    settle()
+    beside = page(view, "Beside")
+    beside.other.pick(next(name for name in beside.other.options if "3 trees" in name))
+    settle()
+    assert np.array_equal(beside.comparison.chances, aim(earlier, beside.scene.reading.view).scores)
+
+
+def test_a_pose_brings_the_view_back(view):
+    enter(view, "Predict")
+    click(view.new_fleet)
+    click_spot(page(view, "What the forest sees"), "J1:")
+    view.game.show_tree(4, 2)
+    poses = [(json.loads(json.dumps(view.pose())), view.sentence.text())]
+    click(view.new_fleet)
+    click(view.modes.buttons["Sandbox"])
+    click_spot(view.sandbox, "A1:")
+    poses.append((view.pose(), view.sentence.text()))
+    click(view.sandbox.clear)
+    for pose, sentence in poses:
+        view.strike(pose)
+        settle()
+        assert (view.pose(), view.sentence.text()) == (pose, sentence)
+    for bad in ({"mode": "Fly"}, {"square": 100}, {"mode": "Sandbox", "hits": ["K1"]}):
+        with pytest.raises((LookupError, ValueError)):
+            view.strike(bad)
+    assert view.pose() == poses[-1][0]
