@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Generic
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from ai.lab.learner import Learner, R, S, St
@@ -15,6 +15,7 @@ from desktop.shell.stepping import END, Place, Size, Walker
 from desktop.shell.timeline import STEPS_PER_SECOND, Speed, Timeline
 from desktop.shell.worker import Worker
 
+PATIENCE_MS = 700
 LAPSE_GROWTH = 0.3
 """A time-lapse starts at a round a second, then grows the run by this share each second."""
 
@@ -63,6 +64,9 @@ class Trainer(Timeline, Generic[S, St, R]):
         self._measurer.refused.connect(self.refused)
         self._steps: deque[tuple[Size[R], int]] = deque()
         self._goal = 0
+        self._is_slow = False
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._patience.timeout.connect(self._own_up)
         self._numbers: WeakKeyDictionary[Run[S, St, R], int] = WeakKeyDictionary()
 
     @property
@@ -79,6 +83,8 @@ class Trainer(Timeline, Generic[S, St, R]):
 
     @property
     def label(self) -> str:
+        if self._is_slow and self.busy:
+            return "Working… (Ctrl+. stops)"
         return self._describe(self.place) if self.place else ""
 
     @property
@@ -184,6 +190,7 @@ class Trainer(Timeline, Generic[S, St, R]):
                 then()
 
         self.stop()
+        self._patience.start()
         self._worker.ask(arrive, adopt)
 
     def keep(self, run: Run[S, St, R]) -> None:
@@ -249,11 +256,19 @@ class Trainer(Timeline, Generic[S, St, R]):
     def _work(
         self, work: Callable[[], Iterator[Place[S, St, R] | None]], patient: bool = False
     ) -> None:
+        self._patience.start()
         self._worker.stream(work, self._show, self._take_step, patient)
+
+    def _own_up(self) -> None:
+        """A single round can take seconds, and the transport should say that it is under way."""
+        if self.busy:
+            self._is_slow = True
+            self.changed.emit()
 
     def _show(self, place: Place[S, St, R] | None) -> None:
         if place:
-            self.place = place
+            self.place, self._is_slow = place, False
+            self._patience.start()
             if self.running and (place.is_ending or place.done >= self._goal):
                 self.stop()
             self.moved.emit()

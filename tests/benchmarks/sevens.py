@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from ai.lab.stats import mean
 from ai.sevens import players
 from ai.sevens.learner import SEVENS
-from ai.sevens.match import HEURISTIC, MATCH_GAME, Result
+from ai.sevens.match import HEURISTIC, MATCH_GAME, RANDOM, Result
 from tests.benchmarks.timing import Row, seconds
 from tests.reference import sevens as slow
 
@@ -32,3 +33,19 @@ def bench_matches():
         player = players.load(name)
         time = seconds(lambda player=player: Result.of(player, HEURISTIC, 90_000, 1, MATCH_GAME))
         yield Row(f"Sevens: 90,000 games of `{name}` against `heuristic`", f"{time:.2f} s")
+
+
+def bench_strength():
+    """Means over seeds, each scored on 30,000 fresh games against each yardstick."""
+    scale = SEVENS.curve.scale
+    for preset, seeds in {"classic": 5, "traces": 5, "hidden": 3, "strong": 5}.items():
+        settings, rates = SEVENS.presets[preset].settings, []
+        for seed in range(seeds):
+            state = SEVENS.advance(SEVENS.start(settings, seed), settings, seed, settings.games)[0]
+            player = players.from_network(state.network)
+            results = [Result.of(player, y, 30_000, 99, MATCH_GAME) for y in (RANDOM, HEURISTIC)]
+            rates.append([result.win_rate.value for result in results])
+        random, heuristic = (scale.score(mean(column)) for column in np.transpose(rates))
+        yield Row(
+            f"Sevens `{preset}`, {seeds} seeds", f"v random {random}", f"v heuristic {heuristic}"
+        )
