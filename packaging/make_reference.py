@@ -9,8 +9,9 @@ from ai.lab.settings import describe, show
 PAGE = Path(__file__).parent.parent / "docs" / "settings.md"
 HEAD = """# Presets and settings
 
-Set these in the window's Settings drawer, or with `--set KEY=VALUE`. A *live* setting can change during a
-run, which goes on as a fork. Any other starts a new run. `packaging/make_reference.py` writes this page.
+Set these in the Settings drawer, or with `--set KEY=VALUE`. A *live* setting can change during a
+run, which goes on as a fork. Any other starts a new run.
+`packaging/make_reference.py` writes this page.
 """
 
 
