@@ -37,6 +37,10 @@ def platform() -> str:
     return asked or ("wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb")
 
 
+def has_display() -> bool:
+    return platform() != "xcb" or bool(os.environ.get("DISPLAY"))
+
+
 def missing_libraries(platform: str) -> dict[str, str]:
     """The libraries that cannot be loaded, each with its Debian package."""
     if sys.platform != "linux":
@@ -69,7 +73,7 @@ def check() -> None:
         "There is no display to open the window on. Run Glassbox from a desktop, or over "
         "`ssh -X`. The commands in `glassbox --help` need none."
     )
-    if platform() == "xcb" and not os.environ.get("DISPLAY"):
+    if not has_display():
         raise no_display
     if missing := missing_libraries(platform()):
         raise UserError(
@@ -81,4 +85,5 @@ def check() -> None:
 
 
 if __name__ == "__main__":
-    print(*missing_libraries("offscreen" if "--headless" in sys.argv else platform()).values())
+    is_headless = "--headless" in sys.argv or not has_display()
+    print(*missing_libraries("offscreen" if is_headless else platform()).values())

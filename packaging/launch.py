@@ -47,13 +47,14 @@ def main(arguments: list[str]) -> int:
     agreed = arguments[:1] == ["--yes"]
     arguments = arguments[agreed:]
     testing = arguments[:1] == ["test"]
+    headless = arguments[:1] in (["test"], ["slides"])
     scripts = ROOT / ".venv" / BIN
     sync = [find_uv(agreed), "sync", "--frozen", "--inexact", *([] if testing else ["--no-dev"])]
     python = [] if scripts.exists() else ["--python", sys.executable]
     subprocess.run([*sync, *python], cwd=ROOT, check=True)
 
-    if testing or arguments[:1] in ([], ["open"]):
-        look = [str(scripts / "python"), "-m", "desktop.system", *["--headless"] * testing]
+    if headless or arguments[:1] in ([], ["open"]):
+        look = [str(scripts / "python"), "-m", "desktop.system", *["--headless"] * headless]
         if missing := subprocess.check_output(look, text=True).split():
             offer(missing, agreed)
     if testing:

@@ -46,7 +46,7 @@ def file_to_save(parent: QWidget, title: str, name: str) -> Path | None:
 def explain(anchor: QWidget, markdown: str, width: int = 380) -> None:
     """Show the project's own text beside a widget, until a click or Escape."""
     popup = QFrame(anchor, Qt.WindowType.Popup)
-    popup.setObjectName("panel")
+    popup.setObjectName("popup")
     popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     text = QLabel(markdown, textFormat=Qt.TextFormat.MarkdownText, wordWrap=True)
     text.setObjectName("explanation")

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 TEXT_SIZES = {"Normal": 1.0, "Large": 1.15, "Largest": 1.35}
 KEYS = """### Keys
 
-| | |
+| Key | Does |
 |---|---|
 | **Space** | Run or pause |
 | **Right, Left** | Step, back |

@@ -83,7 +83,7 @@ class Trainer(Timeline, Generic[S, St, R]):
 
     @property
     def label(self) -> str:
-        if self._is_slow and self.busy:
+        if self._is_slow and self.busy and self.place:
             return "Working… (Ctrl+. stops)"
         return self._describe(self.place) if self.place else ""
 

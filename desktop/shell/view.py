@@ -59,7 +59,7 @@ class View(QWidget):
         self._delay.timeout.connect(lambda: self._later())
         self.bind(self._restore, "Escape")
         for number in range(1, 8):
-            self.bind(partial(self._single_out, number - 1), str(number))
+            self.bind(partial(self.press_number, number - 1), str(number))
         self._fit_panels()
 
     @property
@@ -162,7 +162,8 @@ class View(QWidget):
         self._titles, self._is_led = titles, False
         self._fit_panels(turn=True)
 
-    def _single_out(self, number: int) -> None:
+    def press_number(self, number: int) -> None:
+        """A digit key, counted from 0, singles out that panel."""
         if self.panels and number < len(self.panels.panels):
             title = self.panels.panels[number].page.title
             self._keep_to(() if list(self._titles) == [title] else [title])

@@ -24,6 +24,8 @@ from desktop.shell.worker import Worker
 from desktop.widgets.controls import column, frame
 
 DESIGN_WIDTH, DESIGN_HEIGHT = 1280, 720
+FIRST_SIZE = QSize(1440, 900)
+TITLE_BAR = 50
 
 
 class Window(QMainWindow):
@@ -61,7 +63,10 @@ class Window(QMainWindow):
         build_menus(self)
         geometry = QSettings().value("geometry") if remember else None
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+            room = self.screen().availableSize()
+            self.resize(room.boundedTo(FIRST_SIZE))
+            if remember and room.height() < FIRST_SIZE.height() + TITLE_BAR:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         if document:
             self.show_document(document)
         else:
@@ -104,11 +109,11 @@ class Window(QMainWindow):
             others = self.windowState() & ~Qt.WindowState.WindowFullScreen
             self.setWindowState(others | Qt.WindowState.WindowFullScreen if is_on else others)
         if is_on and self.tab.view and not self.card.lesson:
-            self.tab.view.say("Projector mode: P leaves it. The keys 1 to 6 choose a panel.")
+            self.tab.view.say("Projector mode. P leaves it, and F1 lists the keys.")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         # In steps of an eighth, because restyling every widget takes a moment.
-        fit = min(self.width() / DESIGN_WIDTH, self.height() / DESIGN_HEIGHT)
+        fit = min(self.width() / DESIGN_WIDTH, (self.height() + TITLE_BAR) / DESIGN_HEIGHT)
         zoom = max(int(fit * 8) / 8, 0.75)
         if zoom != theme.zoom:
             theme.apply(zoom=zoom)

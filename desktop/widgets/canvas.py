@@ -97,6 +97,7 @@ class Canvas(Page[Scene]):
         self.setCursor(shape.PointingHandCursor if spot and spot.click else shape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.repaint()  # As for keys.
         spot = self.spot_at(event.position())
         if event.button() == Qt.MouseButton.LeftButton and spot and spot.click:
             self._pointer, self._keys_in_use = spot.rect.center(), False

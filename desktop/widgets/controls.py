@@ -83,7 +83,7 @@ def button(
     text: str, click: Callable[[], object] | None = None, tip: str = "", style: str = ""
 ) -> QPushButton:
     """Styles: primary, quiet, title."""
-    made = dressed(QPushButton(text), style, tip=tip)
+    made = dressed(QPushButton(text, autoDefault=False), style, tip=tip)
     if click:
         made.clicked.connect(lambda: click())
     return made

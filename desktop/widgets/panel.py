@@ -181,7 +181,7 @@ class Panels(QWidget):
         if panels == self._shown:
             return
         self._shown, plan = panels, self._plan
-        if 0 < len(panels) <= MOST_IN_A_ROW:
+        if self._is_reduced and len(panels) <= MOST_IN_A_ROW:
             plan = [([(panel, min(panel.page.design[0], 600)) for panel in panels], 1)]
         for index, line in enumerate(self._lines):
             members, height = plan[index] if index < len(plan) else ((), 0)

@@ -17,7 +17,7 @@ def window(qtbot, tmp_path):
     theme.animate = False
     window.resize(1280, 720)
     with qtbot.waitActive(window):
-        window.show()
+        window.showNormal()
         window.activateWindow()
     yield window
     window.close()
