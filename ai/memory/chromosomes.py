@@ -35,7 +35,7 @@ def read(path: Path) -> Network:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise UserError(f"it is larger than the limit of {MAX_BYTES >> 20} MB")
-        return _network(json.loads(content))
+        return from_json(json.loads(content))
     except OSError as error:
         raise UserError(f"Cannot open {path}: {error.strerror}.") from error
     except UserError as error:
@@ -47,7 +47,8 @@ def read(path: Path) -> Network:
         ) from error
 
 
-def _network(chromosome: Any) -> Network:
+def from_json(chromosome: Any) -> Network:
+    """The reverse of `as_json`, for values that may be anything."""
     puzzle = _puzzle(chromosome["puzzle"])
     activation = choose({a: a for a in ACTIVATIONS}, str(chromosome["activation"]), "activation")
     tables = {name: np.array(chromosome[name], float) for name in "WUbV"}

@@ -61,7 +61,10 @@ class Cases(Dense[Scene]):
             area, gap = area.adjusted(50, 0, 0, 0), 3 if grid.shape[1] == 8 else 1
             self._draw_cells(pen, area, scene, grid, gap)
         else:
-            grid, gap = grid.T, 0
+            grid, gap, area = grid.T, 0, area.adjusted(2, 2, -2, -17)
+            key = QRectF(0, area.bottom() + 3, pen.width, 15)
+            words = "layouts across, ways to show them down; orange is lost"
+            pen.text(key, words, 11, pen.colours.muted)
             self._draw_bitmap(pen, area, scene, grid)
         for case in (scene.focus.case, scene.focus.other)[: 1 + scene.compares]:
             row, column = np.argwhere(grid == case)[0].tolist()

@@ -49,10 +49,12 @@ class WinsCurve(CurvePlot):
         chart, levels = super().chart(scene), scene.step.settings.puzzle.ceilings()
         if not chart:
             return None
-        ticks = [0, *levels.values()]
-        if scene.step.settings.pairs > 2:
-            ticks = [0, levels["no memory"], levels["first card only"], levels["perfect"]]
-        return replace(chart, levels=levels, y_range=(0, levels["perfect"]), y_ticks=ticks)
+        most, is_crowded = levels["perfect"], scene.step.settings.pairs > 2
+        levels = {name: wins for name, wins in levels.items() if name not in self.withheld}
+        ticks = [y for name, y in levels.items() if not (is_crowded and name == "positions only")]
+        # With their numbers, since crowded labels are pushed away from their lines.
+        named = {f"{name} {wins:,}": wins for name, wins in levels.items()}
+        return replace(chart, levels=named, y_range=(0, most), y_ticks=sorted({0, *ticks, most}))
 
 
 class Ancestry(Plot[StepScene]):
@@ -111,7 +113,7 @@ class Ancestry(Plot[StepScene]):
             self.caption("tracing…")
         else:
             origin = "an imported chromosome" if line[0].imported else "a random network"
-            self.caption(f"{len(gains(self.line)) - 1} gains since {origin}")
+            self.caption(f"cases won · {len(gains(self.line)) - 1} gains since {origin}")
             lines.insert(
                 0, replace(_as_line("gain", gains(self.line), 0), colour=c.ink, symbol="o")
             )

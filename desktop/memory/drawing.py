@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent
 from ai.lab.arrays import Array
 from ai.memory.puzzle import Case
 from desktop.memory.scene import Scene
-from desktop.shell.theme import mix, theme
+from desktop.shell.theme import faded, mix, theme
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.cards import draw_back, draw_card
 from desktop.widgets.page import Scene as AnyScene
@@ -39,17 +39,21 @@ def outcome_colours() -> tuple[QColor, QColor]:
 
 
 def draw_deal(pen: Pen, area: QRectF, case: Case, face_up: Sequence[int]) -> None:
-    """The cards in two rows, as large as fits."""
-    columns = len(case.deal) // 2
-    width = min(area.width() / columns, area.height() / 2 / 1.2)
-    table = QRectF(0, 0, width * columns - 3, min(area.height(), width * 2.7))
+    """The cards as large as fits, in two rows or one. In two, their backs are numbered."""
+    rows = 1 if area.width() > 2.5 * area.height() else 2
+    columns, gap, c = len(case.deal) // rows, 1 + rows, pen.colours
+    width = min(area.width() / columns, area.height() / rows / 1.2)
+    table = QRectF(0, 0, width * columns - gap, min(area.height(), width * rows * 1.4))
     table.moveCenter(area.center())
     for position, rank in enumerate(case.deal):
-        rect = cell(table, 2, columns, position // columns, position % columns, 3)
+        rect = cell(table, rows, columns, position // columns, position % columns, gap)
         if position in face_up:
             draw_card(pen, rect, CARD_NAMES[rank])
         else:
             draw_back(pen, rect)
+        if position not in face_up and rows == 2:
+            pen.circle(rect.center(), rect.width() * 0.28, c.card_back)
+            pen.text(inset(rect, 2), f"#{position + 1}", min(12, rect.width() // 2.4), c.card)
         pen.spot(rect, f"Card {position + 1}")
 
 
@@ -62,6 +66,9 @@ def draw_neuron(
         return
     fill = theme.signed(value) if value else c.panel
     pen.circle(centre, radius, fill, c.ink if chosen else c.faint, 2 if chosen else 0.7)
+    if value < 0:
+        minus = QPointF(radius * 0.4, 0)
+        pen.line([centre - minus, centre + minus], faded(theme.ink_on(fill), 0.6))
     arm = QPointF(radius * 0.6, -radius * 0.6)
     if neuron in scene.surgery.silenced:
         pen.line([centre - arm, centre + arm], c.ink, 1.4)

@@ -8,7 +8,8 @@ from PySide6.QtCore import QRectF
 from ai.lab.arrays import Array
 from ai.memory.surgery import needs
 from desktop.memory.drawing import Dense, case_name, deal_name, draw_bitmap
-from desktop.memory.theatre import Operation, TheatreScene
+from desktop.memory.operations import Operation
+from desktop.memory.theatre import TheatreScene
 from desktop.shell.theme import mix, theme
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.pen import LEFT, RIGHT, Pen, cell, inset, text_width

@@ -18,9 +18,26 @@ from desktop.widgets.pen import LEFT, RIGHT, Pen, cell, inset
 
 _ORDINALS = ("First", "Second", "Third", "Fourth", "Fifth", "Sixth")
 
+Layout = tuple[tuple[float, float, float, float], ...]
+"""Where a frame's cards, neurons, words and bars go, as shares of its room."""
+_TALL: Layout = ((0, 0, 1, 0.38), (0, 0.41, 1, 0.28), (0, 0.71, 1, 0.06), (0.03, 0.78, 0.94, 0.22))
+_WIDE: Layout = (
+    (0, 0, 0.46, 0.8),
+    (0.5, 0, 0.5, 0.6),
+    (0, 0.84, 0.48, 0.16),
+    (0.53, 0.62, 0.46, 0.38),
+)
+_CROWDED: Layout = (
+    (0, 0, 1, 0.35),
+    (0, 0.39, 0.7, 0.61),
+    (0.7, 0.44, 0.3, 0.18),
+    (0.7, 0.62, 0.3, 0.34),
+)
+"""With no room for six bars, the pick stands in their place."""
+
 
 def draw_strip(pen: Pen, area: QRectF, scene: Scene, case: int, rows: int = 1) -> None:
-    """One game. Frames that are taller than wide stack their parts."""
+    """One game, with a box for each frame."""
     examination, c = scene.examination, pen.colours
     face_up, game = examination.face_up(case), examination.cases[case]
     titles = ["Face down"] * (len(face_up) - 1) + ["Its pick"]
@@ -35,34 +52,38 @@ def draw_strip(pen: Pen, area: QRectF, scene: Scene, case: int, rows: int = 1) -
         pen.spot(box, f"Frame {frame + 1}", partial(scene.choose, frame=frame))
         header = QRectF(box.x() + 3, box.y() + 3, box.width() - 6, 18)
         if frame in implants:
-            title = "Wiped" if implants[frame] is None else "Transplanted"
+            title = {None: "Wiped", case: "Donor"}.get(implants[frame], "Transplanted")
         pen.text(
             header, f"{frame + 1}  {title}", 12, c.orange if frame in implants else c.ink, bold=True
         )
 
-        cards, neurons, words, bars = _parts(box.adjusted(5, 23, -5, -4))
+        room = box.adjusted(5, 23, -5, -4)
+        layout = _layout(room, len(game.deal))
+        cards, neurons, words, bars = _parts(room, layout)
         draw_deal(pen, cards, game, up)
         draw_neurons(pen, neurons, scene, examination.games.h[case, frame])
+        if layout is _CROWDED:
+            if pick is not None:
+                pen.text(words, "picks", 11, c.violet, bold=True)
+                pen.text(bars, str(pick + 1), 20, c.violet, bold=True)
+            continue
         if pick is not None:
-            pen.text(words, f"picks card {pick + 1}", 12, c.violet, bold=True)
+            card = "card " if layout is _TALL else "#"
+            pen.text(words, f"picks {card}{pick + 1}", 12, c.violet, bold=True)
         elif words.bottom() < bars.top():
             pen.text(words, "preference", 11, c.muted)
         draw_preferences(pen, bars, examination.probabilities(case, frame), pick)
 
 
-def _parts(room: QRectF) -> list[QRectF]:
-    """Where the cards, the neurons, the words and the bars go."""
+def _layout(room: QRectF, cards: int) -> Layout:
     if room.height() > 1.5 * room.width():
-        shares = [(0, 0, 1, 0.38), (0, 0.41, 1, 0.28), (0, 0.71, 1, 0.06), (0.03, 0.78, 0.94, 0.22)]
-    else:
-        shares = [
-            (0, 0, 0.46, 0.8),
-            (0.5, 0, 0.5, 0.6),
-            (0, 0.84, 0.48, 0.16),
-            (0.53, 0.62, 0.46, 0.38),
-        ]
+        return _TALL
+    return _CROWDED if room.width() < 22 * cards else _WIDE
+
+
+def _parts(room: QRectF, layout: Layout) -> list[QRectF]:
     x, y, width, height = room.x(), room.y(), room.width(), room.height()
-    return [QRectF(x + a * width, y + b * height, w * width, h * height) for a, b, w, h in shares]
+    return [QRectF(x + a * width, y + b * height, w * width, h * height) for a, b, w, h in layout]
 
 
 class Frames(Canvas[Scene]):
@@ -98,7 +119,8 @@ class TwoDeals(Canvas[Scene]):
     design = (720, 265)
 
     def refresh(self, scene: Scene) -> None:
-        self.caption("click a frame or a neuron")
+        wins, cases = scene.examination.wins, len(scene.examination.cases)
+        self.caption(f"wins {wins:,} of {cases:,} · click a frame or a neuron")
 
     def draw(self, pen: Pen, scene: Scene) -> None:
         examination, c = scene.examination, pen.colours

@@ -2,7 +2,7 @@
 
 import secrets
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,10 +13,14 @@ from ai.lab.errors import UserError
 from ai.lab.files import AnyRun
 from ai.memory import players
 from ai.memory.network import Network
-from desktop.memory.matches import Dealing, Match, Racing
+from desktop.memory.dealing import Dealing
+from desktop.memory.match import Match
+from desktop.memory.poses import index, striking
+from desktop.memory.racing import Racing
 from desktop.memory.scene import Focus, Scene
-from desktop.memory.table import Score, Table, Thinking
+from desktop.memory.table import ItsTable, Score, Thinking, YourTable
 from desktop.shell.play import TRAINED, PlayView, Trained
+from desktop.shell.view import Pose
 from desktop.widgets.controls import Choice, Segments, button
 from desktop.widgets.panel import Panel, Panels
 
@@ -28,6 +32,7 @@ OPPONENTS = {
     TRAINED: "The one in Train",
 }
 FLASHES = {"1200": "1.2 s", "600": "0.6 s", "300": "0.3 s", "150": "0.15 s", "60": "0.06 s"}
+DEFAULT_CHOICES = ("champion", "600")
 
 
 class MemoryPlay(PlayView):
@@ -47,7 +52,8 @@ may break the rules that it evolved under."""
     def __init__(self, trained: Trained) -> None:
         super().__init__(trained)
         self.match: Match | None = None
-        self.yours, self.its, self._score, self._thinking = Table(), Table(), Score(), Thinking()
+        self.yours, self.its = YourTable(), ItsTable()
+        self._score, self._thinking = Score(), Thinking()
         self._panels = Panels(
             [(Panel(self.yours), 1), (Panel(self.its), 1)],
             [(Panel(self._score, self._thinking), 1)],
@@ -58,9 +64,10 @@ may break the rules that it evolved under."""
             Choice("Time for each frame", FLASHES, "Flash "),
         )
         self.opponent.offer(OPPONENTS, players.PLAYERS)
-        self.flash.select("600")
+        self.flash.select(DEFAULT_CHOICES[1])
         self.wait = button("", partial(self._act, Dealing.wait_longer), "Extra face-down frames")
         self.wait.hide()
+        self.top.addStretch()
         self.top.addWidget(self.wait)
         self.top.addWidget(self.mode)
         self.build_bar(self.opponent, self.flash)
@@ -68,33 +75,39 @@ may break the rules that it evolved under."""
         self._focus = Focus()
         self._moves: deque[Callable[[Any], Match]] = deque()
         self.worker.refused.connect(lambda _: self._make_move())
-        self.thinking.toggled.connect(
-            lambda on: self._panels.turn_to(self._thinking if on else self._score)
-        )
+        self.thinking.toggled.connect(self._show_thinking)
+        self._seed = 0
         self._outcomes: list[str] = []
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(partial(self._act, lambda match: match.tick()))
         self.mode.chosen.connect(lambda _: self.new_game())
         self.opponent.chosen.connect(lambda _: self.new_game())
         self.bind(self._go_on, "Space")
-        for position in range(6):
-            self.bind(partial(self._click, position), str(position + 1))
 
     def new_game(self) -> None:
-        try:
-            name = self.opponent.value
-            load = (
-                partial(_best_of, *self.trained("memory"))
-                if name == TRAINED
-                else partial(players.load, name)
-            )
-        except UserError as error:
-            self.opponent.select(self.match.opponent if self.match else "champion")
-            self.refuse(str(error))
-            return
-        kind, seed = Racing if self.mode.value == RACE else Dealing, secrets.randbits(32)
-        self._timer.stop()
-        self.worker.ask(lambda: kind.begin(name, load(), seed), self._begin)
+        self._deal(secrets.randbits(32), {})
+
+    def press_number(self, number: int) -> None:
+        self._click(number)
+
+    def foremost(self, panels: Panels) -> Sequence[Panel]:
+        return [] if self.thinking.isChecked() else panels.rows[0]
+
+    def pose(self) -> Pose:
+        return {
+            **super().pose(),
+            **(self.match.pose() if self.match else {}),
+            "mode": self.mode.value,
+            "deal": self._seed,
+            "thinking": self.thinking.isChecked(),
+        }
+
+    def strike(self, pose: Pose) -> None:
+        seed = index(pose.get("deal", self._seed), 2**32)
+        self.mode.select(pose.get("mode", RACE))
+        self.thinking.setChecked(bool(pose.get("thinking")))
+        super().strike({"choices": DEFAULT_CHOICES, **pose})
+        self._deal(seed, pose)
 
     def undo(self) -> None:
         self._act(lambda match: match.undo())
@@ -128,6 +141,29 @@ may break the rules that it evolved under."""
         self.score.setText(match.tally(self._outcomes))
         self.say(match.sentence())
 
+    def _deal(self, seed: int, pose: Pose) -> None:
+        try:
+            name = self.opponent.value
+            load = (
+                partial(_best_of, *self.trained("memory"))
+                if name == TRAINED
+                else partial(players.load, name)
+            )
+        except UserError as error:
+            self.opponent.select(self.match.opponent if self.match else "champion")
+            self.refuse(str(error))
+            return
+        kind = Racing if self.mode.value == RACE else Dealing
+
+        def begin() -> Match:
+            match = kind.begin(name, load(), seed)
+            with striking():
+                return match.posed(pose)
+
+        self._seed = seed
+        self._timer.stop()
+        self.worker.ask(begin, self._begin)
+
     def _begin(self, match: Match) -> None:
         self._moves.clear()
         if self.match and self.match.outcome:
@@ -135,6 +171,8 @@ may break the rules that it evolved under."""
         self._show(match)
 
     def _show(self, match: Match) -> None:
+        if self.match and match.can_go_on != self.match.can_go_on:
+            self.yours.point_at_first()
         self.match = match
         if not match.is_flashing:
             self._timer.stop()
@@ -158,6 +196,10 @@ may break the rules that it evolved under."""
             self.new_game()
         else:
             self._act(lambda match: match.go_on())
+
+    def _show_thinking(self, is_on: bool) -> None:
+        self._panels.turn_to(self._thinking if is_on else self._score)
+        self.focus_on(())
 
     def _click(self, position: int) -> None:
         self._act(lambda match: match.click(position))

@@ -26,8 +26,8 @@ def _field(scene: StepScene, won: Array) -> Array:
     if step.settings.selection != "lexicase":
         return np.isin(np.arange(len(won)), trail)
     chosen = np.arange(len(won)) == step.birth.parents[which]
-    field: Array = [everyone, *narrowing(won, trail), chosen][turn]
-    return field
+    fields: list[Array] = [everyone, *narrowing(won, trail), chosen]
+    return fields[min(turn, len(fields) - 1)]
 
 
 class Population(Dense[StepScene]):
@@ -99,7 +99,8 @@ class Population(Dense[StepScene]):
         marks = {watched: name} if generation is step.generation else {}
         if step.stage not in (Stage.SCORE, Stage.REPLACE):
             for letter, parent in zip("AB", step.birth.parents, strict=False):
-                marks[parent] = f"parent {letter}"
+                is_both = step.birth.parents.count(parent) == 2
+                marks[parent] = "both parents" if is_both else f"parent {letter}"
         wanted = [slots[network].center().x() for network in marks]
         places = spread(wanted, 70, area.x() + 28, area.right() - 34)
         for name, x, label_x in zip(marks.values(), wanted, places, strict=True):

@@ -1,13 +1,15 @@
 """What Memory's pages are given to draw."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Self
 
+from ai.lab.files import whole
 from ai.memory.network import Network
 from ai.memory.pruning import living
 from ai.memory.surgery import INTACT, Examination, Surgery
+from desktop.shell.view import Pose
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,28 @@ class Focus:
     """A place in the population."""
     sieve: tuple[int, int] | None = None
     """A parent, 0 or 1, and how many cases into its selection."""
+
+    def pose(self) -> Pose:
+        return asdict(self)
+
+    @classmethod
+    def posed(cls, pose: Pose) -> Self:
+        """It holds whole numbers. `within` drops those that the network does not have."""
+        case, other = whole(pose.get("case", cls.case)), whole(pose.get("other", cls.other))
+        neuron, column, network = (
+            None if pose.get(key) is None else whole(pose[key])
+            for key in ("neuron", "column", "network")
+        )
+        sieve = pose.get("sieve")
+        return cls(
+            case,
+            other,
+            whole(pose.get("frame", cls.frame), -2),
+            neuron,
+            None if neuron is None else column,
+            network,
+            (whole(sieve[0], 0, 1), whole(sieve[1])) if sieve else None,
+        )
 
     def within(self, examination: Examination) -> Self:
         """Without whatever this network does not have."""
@@ -60,6 +84,15 @@ class Scene:
     def living(self) -> frozenset[int]:
         """The neurons that have not been pruned away."""
         return frozenset(living(self.network)) | self.surgery.silenced
+
+    @property
+    def story(self) -> str:
+        """The chosen game, in a sentence."""
+        games, case = self.examination.games, self.focus.case
+        first, second = games.picks[case] + 1
+        then = "the same card again" if first == second else f"card {second}"
+        end = "a pair" if games.won[case] else "no pair"
+        return f"In case {case + 1:,}, {self.who} picks card {first} and then {then}: {end}."
 
     def choose_case(self, case: int) -> None:
         if case != self.focus.case:

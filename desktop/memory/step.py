@@ -8,7 +8,6 @@ from PySide6.QtCore import QPointF, QRectF
 
 from ai.lab.arrays import Array
 from ai.memory.selection import narrowing
-from desktop.memory.drawing import case_name
 from desktop.memory.stages import Stage, StepScene, cursor_of
 from desktop.shell.theme import mix, theme
 from desktop.widgets.canvas import Canvas
@@ -129,8 +128,7 @@ def _contest(scene: StepScene, trail: Array) -> list[tuple[str, float, str, int]
     for asked, left in zip(
         trail.tolist(), narrowing(generation.won(), trail).sum(axis=1), strict=True
     ):
-        name = f"wins {case_name(scene.examination.cases[asked])}"
-        rows.append((name, left / size, f"{left:,} left", asked))
+        rows.append((f"the winners of case {asked + 1:,}", left / size, f"{left:,} left", asked))
     if rows[-1][1] * size > 1.5:
         rows.append(("these tie, so one is drawn", 1 / size, "1 left", case))
     return rows

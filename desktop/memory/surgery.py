@@ -15,6 +15,7 @@ from desktop.widgets.controls import Choice, button, label
 from desktop.widgets.panel import Panel, Panels
 
 FROM_FILE = "file"
+"""The source of a patient that is neither this run's nor shipped."""
 
 
 class SurgeryPanels(Panels):
@@ -34,7 +35,7 @@ class SurgeryPanels(Panels):
         weight.valueChanged.connect(theatre.set_weight)
         options = {TRAINED: "This run's network", **{name: name for name in PLAYERS}}
         patient, weight_name = Choice("The network to operate on", {}), label(style="muted")
-        patient.offer(options | {FROM_FILE: "A file…"}, PLAYERS)
+        patient.offer(options, PLAYERS)
         deals.controls = [wipe, transplant, add_frame, silence, prune]
         weights.controls = [weight_name, weight]
         operations.controls = [patient, undo]
@@ -51,6 +52,8 @@ class SurgeryPanels(Panels):
         """Show the patient as it is now, and return a sentence about it."""
         scene = self.theatre.scene()
         frame, neuron, column = scene.focus.frame, scene.focus.neuron, scene.focus.column
+        source = self.theatre.source
+        self.patient.select(source, "From a file" if source == FROM_FILE else "")
         self.wipe.setText(f"Wipe frame {frame + 1}")
         self.transplant.setText(f"Transplant B's frame {frame + 1}")
         verb = "Wake" if neuron in scene.surgery.silenced else "Silence"

@@ -34,7 +34,6 @@ class Board:
 
 
 class Table(Canvas[Board]):
-    title = "Table"
     design = (590, 290)
 
     def __init__(self) -> None:
@@ -61,6 +60,15 @@ class Table(Canvas[Board]):
             pitch * count - 14,
             height,
         )
+        # The button comes first, so that the keyboard starts there whenever there is one.
+        plate = QRectF(pen.width / 2 - 120, row.bottom() + 35, 240, 40)
+        if scene.go:
+            pen.box(plate, c.blue, radius=8)
+            pen.text(plate, scene.words, 19, theme.ink_on(c.blue), bold=True)
+            pen.spot(plate, f"{scene.words} (Space)", scene.go)
+        else:
+            pen.text(plate.adjusted(-150, 0, 150, 0), scene.words, 19, bold=True)
+
         for position, rank in enumerate(scene.case.deal):
             rect = cell(row, 1, count, 0, position, 14)
             mark = c.violet if position in scene.marks else None
@@ -72,8 +80,8 @@ class Table(Canvas[Board]):
             above, below = (
                 QRectF(rect.x() - 6, y, pitch - 2, 20) for y in (rect.top() - 23, rect.bottom() + 5)
             )
-            pen.text(above, scene.marks.get(position, ""), 13, c.violet, bold=True)
-            pen.text(below, str(position + 1), 14, c.muted, bold=True)
+            pen.text(above, scene.marks.get(position, ""), 16, c.violet, bold=True)
+            pen.text(below, str(position + 1), 17, c.muted, bold=True)
             pen.spot(rect, f"Card {position + 1}", scene.click and partial(scene.click, position))
             if scene.swap and position + 1 < count:
                 handle = QRectF(rect.right() - 9, below.y(), 32, 20)
@@ -82,13 +90,22 @@ class Table(Canvas[Board]):
                 tip = f"Swap cards {position + 1} and {position + 2}"
                 pen.spot(handle, tip, partial(scene.swap, position))
 
-        plate = QRectF(pen.width / 2 - 100, row.bottom() + 37, 200, 34)
-        if scene.go:
-            pen.box(plate, c.blue, radius=8)
-            pen.text(plate, scene.words, 14, theme.ink_on(c.blue), bold=True)
-            pen.spot(plate, f"{scene.words} (Space)", scene.go)
-        else:
-            pen.text(plate.adjusted(-150, 0, 150, 0), scene.words, 16, bold=True)
+
+class YourTable(Table):
+    title = "Your table"
+    about = (
+        "In a **race**, watch the cards that are turned up, and then pick two that make a pair. "
+        "As the **dealer**, click the cards to show, and ↔ to swap two.\n\n"
+        "The keys 1 to 6 click a card, and Space presses the button."
+    )
+
+
+class ItsTable(Table):
+    title = "Its table"
+    about = (
+        "The network gets the same deal and sees the same cards. It makes its first pick with all "
+        "of them face down, so it has nothing to go on but what its neurons still hold."
+    )
 
 
 Results = Mapping[str, Sequence[bool | None]]
@@ -97,6 +114,10 @@ Results = Mapping[str, Sequence[bool | None]]
 
 class Score(Canvas[Results]):
     title = "Score"
+    about = (
+        "A box for each deal. In a race, each of you wins a deal by finding a pair. As the dealer, "
+        "you win when the network misses."
+    )
     design = (1200, 165)
 
     def draw(self, pen: Pen, scene: Results) -> None:

@@ -1,10 +1,11 @@
 """Memory's Train view: watching evolution, and operating on what it has made."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtWidgets import QMenu
 
 from ai.lab.files import SUFFIX
@@ -18,7 +19,9 @@ from desktop.memory import stages
 from desktop.memory.cases import Cases
 from desktop.memory.curves import Ancestry, WinsCurve
 from desktop.memory.frames import Frames
+from desktop.memory.operations import Act
 from desktop.memory.population import Population
+from desktop.memory.poses import index, striking
 from desktop.memory.scene import Focus
 from desktop.memory.stages import MemoryPlace, Stage, Step, StepScene
 from desktop.memory.step import ThisStep
@@ -29,6 +32,7 @@ from desktop.memory.wiring import Wiring
 from desktop.shell import dialogs
 from desktop.shell.play import TRAINED
 from desktop.shell.train import TrainView
+from desktop.shell.view import Pose
 from desktop.shell.worker import Worker
 from desktop.widgets.controls import Segments, button
 from desktop.widgets.panel import Panel, Panels
@@ -38,6 +42,8 @@ KEPT_EXAMINATIONS = 6
 
 
 class MemoryTrain(TrainView[MemorySettings, Generation, Breeding]):
+    projected_aspect = 3.1
+
     def __init__(self) -> None:
         super().__init__(MEMORY, stages.SIZES)
         self.focus = Focus()
@@ -58,18 +64,23 @@ class MemoryTrain(TrainView[MemorySettings, Generation, Breeding]):
         self.mode = Segments("What to look at", (EVOLUTION, SURGERY))
         self.chromosomes = button("Chromosomes  ▾", tip="Save a network, or read one in")
         self.chromosomes.setMenu(self._chromosome_menu())
+        self.top.addStretch()
         self.top.addWidget(self.mode)
         self.top.addWidget(self.chromosomes)
 
         self._examined: dict[tuple[Generation, int], Examination] = {}
         self._place: MemoryPlace | None = None
-        self._admitted: tuple[Generation, int] | None = None
+        self._offered: tuple[Generation, int] | None = None
+        """The run's network when Surgery last looked."""
         self._examiner, self._writer = Worker(self), Worker(self)
         self._writer.refused.connect(self.refuse)
         self.theatre.refused.connect(self.refuse)
         self.theatre.changed.connect(self.refresh)
         self.mode.chosen.connect(self._turn)
         self.surgery.patient.chosen.connect(self._admit)
+        self.surgery.patient.add_command(
+            "A file…", partial(self._ask_for_file, partial(self.theatre.admit, FROM_FILE))
+        )
 
     def last_cursor(self, record: Breeding) -> int:
         return stages.last_cursor(record)
@@ -90,6 +101,42 @@ class MemoryTrain(TrainView[MemorySettings, Generation, Breeding]):
             self._present_evolution(step, examination)
         else:
             self._examiner.ask(partial(self._examine, step), lambda _: self.refresh())
+
+    def foremost(self, panels: Panels) -> Sequence[Panel]:
+        return panels.panels[:1] if panels is self.surgery else super().foremost(panels)
+
+    def close_up(self, panels: Panels) -> Panel:
+        return panels.holding([ThisStep.title], turn=False)[0]
+
+    def pose(self) -> Pose:
+        pose = {**super().pose(), "mode": self.mode.value, **self.focus.pose()}
+        if self.mode.value != SURGERY or not self.theatre.record:
+            return pose
+        intact, *done = self.theatre.record
+        source = intact.act[1]
+        is_named = source in players.PLAYERS or (
+            source == TRAINED and np.array_equal(intact.patient.weights, self._watched().weights)
+        )
+        return {
+            **pose,
+            **replace(self.theatre.focus, network=self.focus.network).pose(),
+            "patient": source if is_named else chromosomes.as_json(intact.patient),
+            "acts": [operation.act for operation in done],
+        }
+
+    def strike(self, pose: Pose) -> None:
+        assert self.trainer.place
+        focus, step = Focus.posed(pose), Step(self.trainer.place)
+        if focus.network is not None:
+            index(focus.network, len(step.generation.wins))
+        if focus.sieve:
+            index(focus.sieve[0], len(step.birth.parents))
+        self.mode.select(pose.get("mode", EVOLUTION))
+        self.focus = focus
+        if self.mode.value == SURGERY:
+            self._admit(pose.get("patient", TRAINED), list(pose.get("acts", ())), focus)
+        super().strike(pose)
+        self.refresh()
 
     def choose(self, **changes: Any) -> None:
         self.focus = replace(self.focus, **changes)
@@ -127,25 +174,22 @@ class MemoryTrain(TrainView[MemorySettings, Generation, Breeding]):
         generation, network, who = step.watched
         is_newborn = generation is step.breeding.after and step.stage is not Stage.CROSS
         mutations = step.breeding.birth(network).mutations if is_newborn else ()
-        self.show_panels(self.evolution)
-        self.evolution.present(
-            StepScene(
-                examination=examination,
-                who=who,
-                focus=self.focus.within(examination),
-                choose=self.choose,
-                changed=tuple(weight for mutation in mutations for weight in mutation.weights),
-                step=step,
-            )
+        scene = StepScene(
+            examination=examination,
+            who=who,
+            focus=self.focus.within(examination),
+            choose=self.choose,
+            changed=tuple(weight for mutation in mutations for weight in mutation.weights),
+            step=step,
         )
-        self.say(step.sentence)
+        self.show_panels(self.evolution)
+        self.evolution.present(scene)
+        self.say(step.sentence if step.clicked is None else scene.story)
 
     def _present_surgery(self, step: Step) -> None:
-        generation, network, who = step.watched
-        if self.surgery.patient.value == TRAINED and self._admitted != (generation, network):
-            self._admitted = (generation, network)
-            name = f"{who.capitalize()} of generation {generation.round:,}"
-            self.theatre.admit(name, partial(generation.network, network, step.settings))
+        offered, self._offered = self._offered, step.watched[:2]
+        if self.theatre.source == TRAINED and offered != self._offered:
+            self._admit(TRAINED)
         if self.theatre.record:
             self.show_panels(self.surgery)
             self.say(self.surgery.show_theatre())
@@ -162,9 +206,15 @@ class MemoryTrain(TrainView[MemorySettings, Generation, Breeding]):
         """The network on show."""
         if self.mode.value == SURGERY and self.theatre.record:
             return self.theatre.record[-1].examination.network
-        if not self.trainer.place:
-            return None
-        step = Step(self.trainer.place, self.focus.network)
+        return self._watched() if self.trainer.place else None
+
+    def _step(self) -> Step:
+        assert self.trainer.place
+        return Step(self.trainer.place, self.focus.network)
+
+    def _watched(self) -> Network:
+        """The network that Evolution shows."""
+        step = self._step()
         return step.watched[0].network(step.watched[1], step.settings)
 
     def _go(self, round_: int, cursor: int) -> None:
@@ -178,14 +228,21 @@ class MemoryTrain(TrainView[MemorySettings, Generation, Breeding]):
             self.surgery.patient.pick("champion")
         self.refresh()
 
-    def _admit(self, choice: str) -> None:
-        self._admitted = None
-        if choice == TRAINED:
-            self.refresh()
-        elif choice != FROM_FILE:
-            self.theatre.admit(f"The shipped {choice}", partial(players.load, choice))
+    def _admit(self, patient: Any, acts: Sequence[Act] = (), focus: Focus | None = None) -> None:
+        """The patient is an option's name, or a chromosome that a lesson carries."""
+        if isinstance(patient, dict):
+            source, name = FROM_FILE, "The lesson's network"
+            load = striking()(partial(chromosomes.from_json, patient))
+        elif patient in players.PLAYERS:
+            source, name, load = patient, f"The shipped {patient}", partial(players.load, patient)
+        elif patient == TRAINED:
+            (generation, network, who), settings = self._step().watched, self._step().settings
+            self._offered = generation, network
+            source, name = TRAINED, f"{who.capitalize()} of generation {generation.round:,}"
+            load = partial(generation.network, network, settings)
         else:
-            self._ask_for_file(self.theatre.admit)
+            raise ValueError(patient)
+        self.theatre.admit(source, name, load, acts, focus)
 
     def _ask_for_file(self, use: Callable[[str, Callable[[], Network]], None]) -> None:
         if path := dialogs.file_to_open(self, "Open a network", f"Networks (*.json *{SUFFIX})"):

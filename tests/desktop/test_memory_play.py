@@ -58,6 +58,21 @@ def test_illegal_picks_change_nothing_and_keys_play_too(window, play):
     assert play.match.race.results == [True]
 
 
+@pytest.mark.parametrize("by_numbers", [True, False])
+def test_a_race_is_played_to_its_end_by_keys_alone(window, play, by_numbers):
+    while not (by_numbers or play.yours.hasFocus()):
+        press(window, "Tab")
+    for _ in range(5):
+        press(window, "Space" if by_numbers else "Return")
+        wait_until(lambda: not play.match.is_flashing)
+        first, second = (p for p, rank in enumerate(play.match.case.deal) if rank == 1)
+        if by_numbers:
+            press(window, str(first + 1), str(second + 1))
+        else:
+            press(window, *["Right"] * first, "Return", *["Right"] * (second - first), "Return")
+    assert play.sentence.text() == "A draw, with 5 pairs for you and 5 for it."
+
+
 def test_the_dealer_cannot_fool_it_fairly_but_can_by_waiting(play):
     click(play.mode.buttons["Be the dealer"])
     dealt = play.match.case

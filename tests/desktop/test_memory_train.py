@@ -1,6 +1,6 @@
 import pytest
 
-from ai.memory import players
+from ai.memory import chromosomes, players
 from ai.memory.learner import MEMORY
 from ai.memory.surgery import results
 from desktop.memory.stages import Stage
@@ -59,6 +59,7 @@ def test_any_network_plays_any_case(view):
     scene = page(view, "Frames").scene
     state = view.trainer.place.moment.state
     assert scene.focus.case == 39
+    assert view.sentence.text().startswith(f"In case 40, {scene.who} picks")
     assert scene.examination.wins == state.wins[scene.focus.network] < state.wins.max()
 
 
@@ -89,6 +90,42 @@ def test_chromosomes_are_saved_read_in_or_refused(window, view, tmp_path, monkey
     assert "imported" in view.sentence.text()
     press(window, "Ctrl+Z")
     assert view.trainer.place.run is run
+
+
+def test_a_file_is_read_in_or_operated_on_and_a_bad_one_changes_nothing(
+    view, tmp_path, monkeypatch
+):
+    good, bad = tmp_path / "mine.json", tmp_path / "bad.json"
+    chromosomes.save(players.load("tiny"), good)
+    bad.write_text("{}")
+    answers = iter([bad, good, None, bad, good])
+    monkeypatch.setattr(dialogs, "file_to_open", lambda *_: next(answers))
+    run = view.trainer.place.run
+    choose_from_menu(view, "Read in a file…")
+    assert "not a chromosome" in view.sentence.text()
+    assert view.trainer.place.run is run
+    choose_from_menu(view, "Read in a file…")
+    assert step_of(view).generation.wins.max() == 48
+    assert "read in mine.json" in view.trainer.place.run.changes()[0]
+
+    click(view.mode.buttons["Surgery"])
+    patient, seen = view.surgery.patient, []
+    for _ in range(3):
+        patient.menu().actions()[-1].trigger()
+        settle()
+        seen.append((patient.value, view.sentence.property("problem")))
+    assert seen == [("champion", False), ("champion", True), ("file", False)]
+    assert view.theatre.record[0].patient.neurons == players.load("tiny").neurons
+
+
+def test_undoing_a_change_of_patient_brings_back_its_name_and_operations(view):
+    click(view.mode.buttons["Surgery"])
+    click(view.surgery.wipe)
+    view.surgery.patient.pick("tiny")
+    settle()
+    click(view.surgery.undo)
+    assert view.surgery.patient.value == "champion"
+    assert view.sentence.text().startswith("Wiped")
 
 
 def test_every_operation_rescores_and_can_be_undone(view):
