@@ -1,39 +1,21 @@
 """The decorators that compile a function with numba, and a few processor instructions."""
 
-import hashlib
-import inspect
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numba.extending import intrinsic
-from platformdirs import user_cache_path
+
+from ai.lab.compiled import Compiled
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_SHARED_SOURCES = [Path(__file__), Path(__file__).with_name("chance.py")]
-
-
-@cache
-def _cache_folder(package: Path) -> str:
-    """Name a package's compiled code after its sources.
-
-    numba notices an edit to a kernel's own file, but not to a kernel that it calls.
-    """
-    sources = [*_SHARED_SOURCES]
-    if package != Path(__file__).parent:
-        sources += sorted(package.glob("*.py"))
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
-    return str(user_cache_path("glassbox", appauthor=False) / f"{package.name}-{digest[:16]}")
-
 
 def _compile(function: Function, **options: bool) -> Function:
-    numba.config.CACHE_DIR = _cache_folder(Path(inspect.getfile(function)).parent)
-    jit = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
-    return cast(Function, jit(function))
+    dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    dispatcher._cache = Compiled(function)
+    return cast(Function, dispatcher)
 
 
 def kernel(function: Function) -> Function:

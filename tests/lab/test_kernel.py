@@ -1,0 +1,142 @@
+"""The kernel cache, tried on a tiny game in a folder with an awkward name."""
+
+import os
+import shutil
+import subprocess
+import sys
+from importlib import import_module
+
+import pytest
+
+from ai.lab import compiled
+
+RULES = "from ai.lab.kernel import inner\n@inner\ndef points(cards):\n    return {} * cards\n"
+SCORING = (
+    "from ai.lab.kernel import kernel\nfrom toy.rules import points\n"
+    "@kernel\ndef score(cards):\n    return points(cards) + 1\n"
+)
+
+
+@pytest.fixture
+def toy(tmp_path):
+    folder = tmp_path / "моя игра 遊び" / "toy"
+    folder.mkdir(parents=True)
+    (folder / "rules.py").write_text(RULES.format(2))
+    (folder / "scoring.py").write_text(SCORING)
+    return folder
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    folder = tmp_path / "κρυφή μνήμη"
+    monkeypatch.setattr(compiled, "user_cache_path", lambda *_, **__: folder)
+    return folder
+
+
+@pytest.fixture
+def load(cache, monkeypatch):
+    """Import the toy's kernel afresh, as a new start would."""
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+
+    def forget():
+        compiled._folder.cache_clear()
+        for name in ("toy", "toy.rules", "toy.scoring"):
+            sys.modules.pop(name, None)
+
+    def fresh(toy):
+        forget()
+        monkeypatch.syspath_prepend(toy.parent)
+        return import_module("toy.scoring").score
+
+    yield fresh
+    forget()
+
+
+def play(score):
+    """The score of 10 cards, and whether its code came from the cache."""
+    return score(10), bool(score.stats.cache_hits)
+
+
+def test_code_is_compiled_once_wherever_its_sources_are(toy, load, tmp_path):
+    assert play(load(toy)) == (21, False)
+    assert play(load(toy)) == (21, True)
+    assert play(load(shutil.copytree(toy, tmp_path / "elsewhere" / "toy"))) == (21, True)
+
+
+def test_an_edit_to_a_rule_reaches_its_callers(toy, load):
+    assert play(load(toy)) == (21, False)
+    (toy / "rules.py").write_text(RULES.format(3))
+    assert play(load(toy)) == (31, False)
+
+
+def test_code_compiled_after_an_edit_is_not_filed_under_the_old_sources(toy, load, cache):
+    score = load(toy)
+    (toy / "rules.py").write_text(RULES.format(3))
+    assert score(10) == 21
+    assert list(cache.glob("toy-*/*")) == []
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda _: b"", lambda b: b[: len(b) // 2], lambda b: b[:500] + bytes([b[500] ^ 1]) + b[501:]],
+    ids=["emptied", "cut", "one bit"],
+)
+def test_a_damaged_cache_is_replaced(toy, load, cache, damage):
+    play(load(toy))
+    for file in cache.glob("toy-*/*"):
+        file.write_bytes(damage(file.read_bytes()))
+    assert play(load(toy)) == (21, False)
+    assert play(load(toy)) == (21, True)
+
+
+def test_a_cache_that_cannot_be_made_is_done_without(toy, load, cache):
+    cache.write_text("A file in its place stops even root.")
+    assert play(load(toy)) == (21, False)
+    assert sorted(path.name for path in toy.iterdir()) == ["rules.py", "scoring.py"]
+
+
+def test_files_that_can_be_neither_read_nor_replaced_are_done_without(toy, load, cache):
+    play(load(toy))
+    for file in list(cache.glob("toy-*/*")):
+        file.unlink()
+        file.mkdir()
+    assert play(load(toy)) == (21, False)
+    assert list(cache.glob("toy-*/*.part")) == []
+
+
+def test_the_cache_may_be_deleted_while_in_use(toy, load, cache):
+    score = load(toy)
+    shutil.rmtree(cache)
+    assert play(score) == (21, False)
+    assert play(load(toy)) == (21, True)
+
+
+def test_only_the_versions_last_used_are_kept(toy, load, cache):
+    play(load(toy))
+    (used,) = cache.iterdir()
+    os.utime(used, (1, 1))
+    olds = [cache / f"toy-{number:016x}" for number in range(20)]
+    for age, folder in enumerate([*olds, cache / "toy-notes"]):
+        folder.mkdir()
+        os.utime(folder, (1000 - age, 1000 - age))
+    assert play(load(toy)) == (21, True)
+    assert set(cache.iterdir()) == {used, *olds[: compiled.KEPT - 1], cache / "toy-notes"}
+
+
+def test_two_copies_fill_one_cache_at_once(toy, load, cache):
+    code = (
+        "import pathlib, sys; from ai.lab import compiled;"
+        "compiled.user_cache_path = lambda *_, **__: pathlib.Path(sys.argv[1]);"
+        "from toy.scoring import score; print(*map(score, {}))"
+    )
+    copies = [
+        subprocess.Popen(
+            [sys.executable, "-c", code.format(cards), cache],
+            cwd=toy.parent,
+            stdout=subprocess.PIPE,
+        )
+        for cards in ([10, 0.25], [0.25, 10])
+    ]
+    assert [copy.communicate()[0].strip() for copy in copies] == [b"21 1.5", b"1.5 21"]
+    score = load(toy)
+    assert (score(10), score(0.25), len(score.stats.cache_hits)) == (21, 1.5, 2)
