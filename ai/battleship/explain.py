@@ -71,6 +71,11 @@ class Node:
         """How far its question lowers the impurity. Each split is chosen to make this largest."""
         return self.impurity - self.impurity_after
 
+    def is_in(self, forest: Forest) -> bool:
+        """Whether it is a node of one of that forest's trees."""
+        nodes = forest.nodes
+        return forest.child is self.forest.child and nodes.start <= self.number < nodes.stop
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Node):
             return NotImplemented

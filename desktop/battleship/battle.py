@@ -4,9 +4,21 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ai.battleship.game import AI, YOU, Game, Shot, Target
-from ai.battleship.rules import SHIP_SQUARES, SQUARE_NAMES
+from ai.battleship.rules import RULES, SHIP_SQUARES, SQUARE_NAMES
 from ai.battleship.shooting import Aim, Shooter, aim
 from ai.battleship.study import Rating, replay
+
+RULES_TEXT = f"""### Battleship
+
+Each side hides five ships, of 5, 4, 3, 3 and 2 squares. They lie across or down, and may touch but
+not overlap. You fire first, and then it is one shot each in turn. **The first to hit all 17 ship
+squares wins.**
+
+- **sunk**: {RULES["sunk"]}
+- **hit-miss**: {RULES["hit-miss"]}
+
+The AI is told exactly what you are told, and never sees your ships.
+"""
 
 
 class Side(NamedTuple):

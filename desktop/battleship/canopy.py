@@ -20,6 +20,8 @@ LABELLED = 3
 """How many levels have room for their questions."""
 COLUMNS = 300
 """Of the twigs of a level that fall in the same one of these, only one is drawn."""
+FEW_LINKS = 1000
+"""More are drawn as hairlines, which paint far faster."""
 SHADES = 6
 
 
@@ -142,7 +144,7 @@ class Canopy(Canvas[Growing]):
             else:
                 batches[tint].append(QLineF(self._point(parent), self._point(twig)))
         for tint, lines in sorted(batches.items()):
-            pen.painter.setPen(QPen(_colour(tint), 0))
+            pen.painter.setPen(QPen(_colour(tint), 0.8 if len(links) < FEW_LINKS else 0))
             pen.painter.drawLines(lines)
 
     def _draw_bough(self, pen: Pen, parent: Twig, twig: Twig, colour: QColor, width: float) -> None:

@@ -17,7 +17,7 @@ from desktop.widgets.controls import button
 from desktop.widgets.pen import LEFT, RIGHT, Pen
 
 FEWEST = SHIP_SQUARES - 1
-NAMES_WIDTH = 150
+NAMES_WIDTH = 172
 
 
 class Histograms(Canvas[Trial]):
@@ -93,8 +93,8 @@ class Histograms(Canvas[Trial]):
         pen.line([QPointF(x, lane.top() - 2), QPointF(x, lane.bottom())], c.ink, 1.5)
 
     def _replay_game(self, choose: Callable[[Array], np.intp]) -> None:
-        games = self._trial.results[FOREST].games
-        self._replay(int(choose(games.shots)))
+        if result := self._trial.results.get(FOREST):
+            self._replay(int(choose(result.games.shots)))
 
 
 def _across(plot: QRectF, shots: float) -> float:

@@ -93,7 +93,7 @@ def _draw_bars(
     pen: Pen, area: QRectF, bars: dict[str, Estimate], scale: int, unit: str, lit: int | None
 ) -> None:
     """Estimates with their intervals, under a heading."""
-    c, pitch = pen.colours, min((area.height() - 20) / MOST_FORESTS, 44)
+    c, pitch = pen.colours, min((area.height() - 20) / MOST_FORESTS, 70)
     length = area.width() / max(*(estimate.high for estimate in bars.values()), 1e-9)
     for index, (name, (value, low, high, _)) in enumerate(bars.items()):
         line = QRectF(area.x(), 21 + index * pitch, area.width(), 17)
@@ -102,7 +102,7 @@ def _draw_bars(
         number = f"{scale * value:.{digits}f}{unit} ± {margin:.{digits}f}"
         pen.text(line.adjusted(0, 0, -80, 0), name, 12, c.ink if index == lit else c.muted, LEFT)
         pen.text(line, number, 12, align=RIGHT, bold=True)
-        bar = QRectF(line.x(), line.bottom() + 1, length * value, 9)
+        bar = QRectF(line.x(), line.bottom() + 1, length * value, max(pitch * 0.7 - 18, 9))
         pen.box(bar, c.blue if index == lit else c.faint, radius=3)
         y = bar.center().y()
         pen.line([QPointF(line.x() + length * end, y) for end in (max(low, 0), high)], c.ink, 1.5)

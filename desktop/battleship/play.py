@@ -9,16 +9,16 @@ import numpy as np
 from PySide6.QtGui import QHideEvent
 
 from ai.battleship import players
-from ai.battleship.fleets import Purpose, shuffled
+from ai.battleship.fleets import Purpose, checked_fleets, shuffled
 from ai.battleship.game import AI, YOU, Game
-from ai.battleship.rules import RULES
+from ai.battleship.rules import RULES, SQUARES
 from ai.battleship.shooting import Aim, aim
 from ai.battleship.study import Rating, rate
 from ai.contest import battleship as contest
 from ai.contest.arena import Snapshot, Source
 from ai.lab.arrays import Array
 from ai.lab.errors import UserError
-from desktop.battleship.battle import Battle, answer, attack
+from desktop.battleship.battle import RULES_TEXT, Battle, answer, attack
 from desktop.battleship.debrief import debrief_panels, debrief_sentence
 from desktop.battleship.growth import joined
 from desktop.battleship.harbour import Harbour
@@ -26,6 +26,7 @@ from desktop.battleship.report import Report
 from desktop.battleship.waters import EnemyWaters
 from desktop.shell.play import TRAINED, PlayView, Trained
 from desktop.shell.timeline import Reel
+from desktop.shell.view import Pose
 from desktop.shell.worker import Worker
 from desktop.widgets.controls import Choice, button, toggle
 from desktop.widgets.panel import Panel, Panels
@@ -34,17 +35,7 @@ DUEL = "duel"
 
 
 class BattleshipPlay(PlayView):
-    rules = f"""### Battleship
-
-Each side hides five ships, of 5, 4, 3, 3 and 2 squares. They lie across or down, and may touch but
-not overlap. You fire first, and then it is one shot each in turn. **The first to hit all 17 ship
-squares wins.**
-
-- **sunk**: {RULES["sunk"]}
-- **hit-miss**: {RULES["hit-miss"]}
-
-The AI is told exactly what you are told, and never sees your ships.
-"""
+    rules = RULES_TEXT
 
     def __init__(self, trained: Trained) -> None:
         super().__init__(trained)
@@ -101,8 +92,23 @@ The AI is told exactly what you are told, and never sees your ships.
 
     def new_game(self) -> None:
         """You keep your fleet, and the AI hides a new one."""
-        seed, rules = secrets.randbits(31), self.rule_set.value
-        kept = self.battle.game.yours.fleet if self.battle else None
+        self._begin(secrets.randbits(31), self.battle.game.yours.fleet if self.battle else None)
+
+    def pose(self) -> Pose:
+        assert self.battle
+        game = self.battle.game
+        played = {"fleet": game.yours.fleet.tolist(), "shots": list(game.theirs.shots)}
+        return {**super().pose(), "deal": self._seed, **played}
+
+    def strike(self, pose: Pose) -> None:
+        seed = range(2**31)[pose.get("deal", self._seed)]
+        shots = [range(SQUARES)[square] for square in pose.get("shots", ())]
+        fleet = np.array([pose["fleet"]], np.int16) if "fleet" in pose else None
+        super().strike(pose)
+        self._begin(seed, fleet, shots)
+
+    def _begin(self, seed: int, fleet: Array | None, shots: Sequence[int] = ()) -> None:
+        rules = self.rule_set.value
         try:
             trained_shooter = self._snapshot(self.shooter, "battleship")
             trained_placer = self._snapshot(self.placer, "placer")
@@ -116,11 +122,15 @@ The AI is told exactly what you are told, and never sees your ships.
 
         def begin() -> Battle:
             placer = trained_placer.state.placer if trained_placer else players.placer(hider)
-            # Shuffling here also compiles the kernel that the Shuffle button calls.
-            fleet = shuffled(secrets.randbits(31))
-            theirs = placer.fleets(seed, Purpose.PLAYING, np.arange(1))[0]
-            game = Game.begin(fleet if kept is None else kept, theirs, rules)
-            return answer(game, contest.load(source, rules), seed)
+            # Shuffling in any case compiles the kernel that the Shuffle button calls.
+            yours = shuffled(seed + 1)
+            if fleet is not None:
+                yours = checked_fleets({"fleet": np.atleast_2d(fleet)}, "fleet", 1)[0]
+            game = Game.begin(yours, placer.fleets(seed, Purpose.PLAYING, np.arange(1))[0], rules)
+            battle = answer(game, contest.load(source, rules), seed)
+            for square in shots:
+                battle = answer(battle.game.fire(YOU, square), battle.shooter, seed, battle.aim)
+            return battle
 
         def show(battle: Battle) -> None:
             self._seed, self._source, self._arrangements = seed, source, []

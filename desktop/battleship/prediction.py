@@ -221,15 +221,19 @@ class Prediction(Reel):
 
     def show_tree(self, tree: int, depth: int | None = None) -> None:
         """Go to a question of a tree, or by default to its leaf."""
-        depth = self._leaf(self._reading(self.shot), tree) if depth is None else depth
+        if not self._readings:
+            return
+        reading = self._reading(self.shot)
+        tree = min(tree, reading.shooter.forest.trees - 1)
+        depth = self._leaf(reading, tree) if depth is None else depth
         self.pause()
         self.seek(self.shot * self._span + tree * self._levels + depth)
 
     def open(self, node: Node) -> None:
-        self._opened = (
-            None if node in self._reading(self.shot).explanation.path(self._tree) else node
-        )
-        self.moved.emit()
+        why = self._reading(self.shot).explanation
+        if node.is_in(why.forest.part(self._tree, self._tree + 1)):
+            self._opened = None if node in why.path(self._tree) else node
+            self.moved.emit()
 
     def pick(self, feature: int) -> None:
         self._picked = None if feature == self._picked else feature

@@ -22,6 +22,7 @@ LINE = 22
 
 class Report(Canvas[Battle]):
     title = "The battle"
+    about = "How many ship squares each side has hit, and the latest shots, newest first."
     design = (260, 470)
 
     def refresh(self, scene: Battle) -> None:

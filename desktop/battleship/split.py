@@ -77,7 +77,7 @@ class SplitSums(Canvas[Growing]):
             if is_gain:
                 pen.rule(0, width, rect.top())
             pen.figure(rect, name, "tiny" if is_gain and value < 5e-5 else f"{value:.4f}", is_gain)
-            pen.text(rect.adjusted(46, 0, -52, 0), f"{working}  =", 12, c.muted, RIGHT)
+            pen.text(rect.adjusted(46, 0, -60, 0), f"{working}  =", 12, c.muted, RIGHT)
 
     def table(self) -> Sequence[Sequence[object]]:
         made = self.scene.splits[: self.scene.made] if self.scene else []

@@ -229,8 +229,9 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
     def _pick_node(self, node: Node) -> None:
         assert self.growing
         self.trainer.pause()
-        self._worker.cancel()
-        self._show_growing(replace(self.growing, picked=node))
+        # A click can land on the picture of a tree that has just been replaced.
+        if node.is_in(self.growing.root.forest):
+            self._show_growing(replace(self.growing, picked=node))
 
     def _follow_game(self, place: ShooterPlace, found: tuple[list[Reading], Replay]) -> None:
         readings, game = found

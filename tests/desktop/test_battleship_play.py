@@ -249,3 +249,33 @@ def test_an_agent_shoots_and_its_fault_leaves_the_game_standing(view, tmp_path, 
     assert view.battle.aim.square == parse_square("B7")
     tap(view.enemy, "A1")
     assert view.battle.game is game and "Z9" in view.sentence.text()
+
+
+def test_a_game_is_won_by_keys_alone(window, view):
+    window.grab()
+    press(window, "Up")
+    row = column = 0
+    for square in enemy_squares(view):
+        down, right = square // 10 - row, square % 10 - column
+        press(window, *["Down"] * down, *["Up"] * -down, *["Right"] * right, *["Left"] * -right)
+        press(window, "Return")
+        row, column = divmod(square, 10)
+    assert view.battle.game.winner == YOU
+    press(window, "N")
+    assert view.battle.is_placing and view.score.text() == "You 1 · AI 0"
+
+
+def test_a_pose_brings_a_game_back_and_a_bad_one_changes_nothing(view):
+    for square in ("A1", "F6"):
+        tap(view.enemy, square)
+    pose, game = view.pose(), view.battle.game
+    view.shooter.pick("hunt")
+    settle()
+    view.strike(pose)
+    settle()
+    assert view.pose() == pose and view.battle.game.yours.shots == game.yours.shots
+    assert np.array_equal(view.battle.game.theirs.fleet, game.theirs.fleet)
+    for bad in ({"fleet": [0, 120, 9999, 0, 0]}, {"fleet": [0]}, {"shots": [3, 3]}):
+        view.strike(bad)
+        settle()
+        assert view.pose() == pose and view.sentence.property("problem")

@@ -12,6 +12,7 @@ from ai.battleship.rules import HIDDEN, HIT, WATER, painted, parse_square
 from ai.battleship.settings import PRESETS
 from ai.battleship.shooting import aim, play
 from ai.battleship.study import fresh_fleets, true_chances
+from ai.lessons import lesson as lessons
 from desktop.battleship.trial import FOREST
 from desktop.shell.timeline import Speed
 from tests.desktop.driving import click, click_spot, press, settle, show, spots, wait_until
@@ -282,3 +283,31 @@ def test_a_pose_brings_the_view_back(view):
         with pytest.raises((LookupError, ValueError)):
             view.strike(bad)
     assert view.pose() == poses[-1][0]
+
+
+def test_the_placer_and_the_duel_are_posed(window):
+    runs = lessons.load(lessons.find("battleship")).runs
+    for key, pose, bad in (
+        ("placer", {"draw": 3, "candidate": 7}, {"candidate": 10**6}),
+        ("latest games", {"meeting": [1, 2]}, {"meeting": [9, 0]}),
+    ):
+        window.show_document(runs[key])
+        settle()
+        view = window.tab.view
+        default = view.pose()
+        view.strike(pose)
+        assert view.pose() == default | pose
+        with pytest.raises((LookupError, ValueError)):
+            view.strike(bad)
+        view.strike({})
+        assert view.pose() == default
+
+
+def test_a_click_on_a_tree_that_has_just_gone_is_ignored(view):
+    enter(view, "Grow", 1)
+    canopy = page(view, "The tree")
+    old = spots(canopy)[1]
+    enter(view, "Grow", 2)
+    old.click()
+    canopy.repaint()
+    assert view.growing.picked is None

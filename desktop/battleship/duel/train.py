@@ -1,5 +1,7 @@
 """The duel's Train view."""
 
+from collections.abc import Sequence
+
 from ai.battleship.duel import DUEL, DuelSettings, DuelState, Turn
 from ai.battleship.shooting import caveat
 from desktop.battleship.duel.bout import Bout
@@ -10,6 +12,7 @@ from desktop.battleship.placer.hideouts import Hideouts
 from desktop.battleship.placer.opponent import Opponent
 from desktop.shell.stepping import Size
 from desktop.shell.train import TrainView
+from desktop.shell.view import Pose
 from desktop.widgets.controls import Choice
 from desktop.widgets.panel import Panel, Panels
 
@@ -47,6 +50,21 @@ class DuelView(TrainView[DuelSettings, DuelState, Turn]):
         self.show_panels(self._panels)
         self._panels.present(self.scene)
         self.say(f"{_tell(self.scene)} {caveat(self.scene.state.shooter, settings.rules)}")
+
+    def foremost(self, panels: Panels) -> Sequence[Panel]:
+        return panels.holding([self.meetings.title], turn=False)
+
+    def pose(self) -> Pose:
+        return {**super().pose(), "meeting": self._chosen and list(self._chosen)}
+
+    def strike(self, pose: Pose) -> None:
+        assert self.scene
+        super().strike(pose)
+        self._chosen = None
+        if meeting := pose.get("meeting"):
+            (shooter, placer), (shooters, placers) = meeting, self.scene.latest
+            self._chosen = range(shooters + 1)[shooter], range(placers + 1)[placer]
+        self.refresh()
 
     def _choose(self, pair: Pair) -> None:
         self._chosen = pair

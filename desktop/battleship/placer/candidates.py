@@ -34,9 +34,11 @@ class Candidates(Canvas[Scene]):
         self.ranking: Ranking | None = None
         self.chosen = -1
         """The candidate that the user looks at. The last, until one is clicked."""
-        self._draw = 0
+        self.draw_number = 0
         self._asked: PlacerState | None = None
-        self.again = button("Draw new candidates", self._draw_again)
+        self.again = button(
+            "Draw new candidates", lambda: self.show_draw(self.draw_number + 1, self.chosen)
+        )
         self.controls = [self.again]
 
     def refresh(self, scene: Scene) -> None:
@@ -45,7 +47,7 @@ class Candidates(Canvas[Scene]):
 
     def _ask(self, scene: Scene) -> None:
         self._asked = scene.learned
-        work = partial(ranking, scene.learned, scene.place.moment.settings.rules, self._draw)
+        work = partial(ranking, scene.learned, scene.place.moment.settings.rules, self.draw_number)
         self.worker.ask(work, self._take, patient=True)
 
     def _take(self, ranked: Ranking) -> None:
@@ -53,8 +55,8 @@ class Candidates(Canvas[Scene]):
         self.caption(f"{len(ranked.predicted):,} random fleets")
         self.update()
 
-    def _draw_again(self) -> None:
-        self._draw += 1
+    def show_draw(self, number: int, chosen: int = -1) -> None:
+        self.draw_number, self.chosen = number, chosen
         if self.scene:
             self._ask(self.scene)
 

@@ -8,6 +8,7 @@ from ai.battleship.placer import (
     PlacerSettings,
     PlacerState,
 )
+from ai.battleship.placing import MAX_CANDIDATES
 from ai.battleship.shooting import caveat
 from desktop.battleship.placer.candidates import Candidates
 from desktop.battleship.placer.hideouts import Hideouts
@@ -16,9 +17,11 @@ from desktop.battleship.placer.opponent import Opponent
 from desktop.battleship.placer.scene import GROWN, PlacerPlace, Scene
 from desktop.shell.stepping import Size
 from desktop.shell.train import TrainView
+from desktop.shell.view import Pose
 from desktop.widgets.curve import CurvePlot
 from desktop.widgets.panel import Panel, Panels
 
+MAX_DRAWS = 10**6
 SIZES = (
     Size[Labelling]("Fleet", stops=lambda _: range(1, GROWN + 1)),
     Size[Labelling]("100 fleets"),
@@ -56,6 +59,18 @@ class PlacerView(TrainView[PlacerSettings, PlacerState, Labelling]):
         self.show_panels(self._panels)
         self._panels.present(self.scene)
         self.say(f"{_tell(self.scene)} {caveat(learned.opponent, place.moment.settings.rules)}")
+
+    def pose(self) -> Pose:
+        return {
+            **super().pose(),
+            "draw": self.candidates.draw_number,
+            "candidate": self.candidates.chosen,
+        }
+
+    def strike(self, pose: Pose) -> None:
+        super().strike(pose)
+        chosen = range(-1, MAX_CANDIDATES).index(pose.get("candidate", -1)) - 1
+        self.candidates.show_draw(range(MAX_DRAWS)[pose.get("draw", 0)], chosen)
 
     def _go(self, cursor: int) -> None:
         assert self.scene

@@ -1,0 +1,321 @@
+"""Data and adversaries."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ai import notebook
+from ai.battleship import duel, explain, study
+from ai.battleship.questions import FEATURES
+from ai.battleship.rules import (
+    HIDDEN,
+    HIT,
+    SQUARE_NAMES,
+    SQUARES,
+    WATER,
+    View,
+    painted,
+    parse_square,
+)
+from ai.battleship.shooter import CURVE_GAMES, yardstick_scores
+from ai.battleship.shooting import aim, play
+from ai.battleship.yardsticks import YARDSTICKS
+from ai.lab.files import AnyRun
+from ai.lab.stats import Estimate
+from ai.lessons.lesson import Step
+
+TREES, TESTED_TREES, TESTED_FLEETS = 100, 30, 1000
+WOUNDED = {"hits": ["E5", "E6"], "misses": ["B3", "C8", "D5", "G2", "H7"]}
+HOLE = {"hits": [], "misses": ["D5", "E4", "E6", "F5"]}
+
+
+def train() -> dict[str, AnyRun]:
+    return {
+        "random boards": notebook.train("battleship", "classic", trees=TREES),
+        "apart fleets": notebook.train("battleship", "classic", trees=TESTED_TREES, placer="apart"),
+        "own play": notebook.train("battleship", "own-play"),
+        "better features": notebook.train("battleship", "strong"),
+        "placer": notebook.train("placer"),
+        "latest games": notebook.train("duel", "latest"),
+    }
+
+
+def position(marks: Mapping[str, list[str]]) -> View:
+    squares = np.full(SQUARES, HIDDEN)
+    for key, seen in (("hits", HIT), ("misses", WATER)):
+        squares[[parse_square(name) for name in marks[key]]] = seen
+    return painted(squares)
+
+
+def final_score(run: AnyRun) -> Estimate:
+    return run.curve[run.rounds]["mean_shots"]
+
+
+def one_tree(run: AnyRun) -> list[Step]:
+    moment = run.seek(1)
+    shooter, pool = moment.state.shooter, moment.record.pool
+    root, splits = explain.root(shooter.forest, 0), explain.splits(shooter.forest, 0)
+    board = study.example(moment.state, moment.settings, run.seed, pool)
+    assert FEATURES[root.feature].offset not in (None, (0, 0))
+    assert root.question.endswith("a hit?")
+    assert root.no.chance < root.chance < root.yes.chance
+    best, chances = aim(shooter, position(WOUNDED))
+    leaf = explain.explain(shooter, position(WOUNDED), best).path(0)[-1]
+    assert abs(leaf.chance - chances[best]) < 1e-6
+    step = partial(Step, learner="battleship", runs=("random boards",))
+    return [
+        step(
+            "A square as a row",
+            "The machine learns from examples. We hide a fleet and reveal some random squares. "
+            f"Each square becomes a row of {len(board.columns)} features, which a shooter could "
+            "see, and a label, which it could not: ship or water.",
+            cursor=0,
+            panels=("A board becomes rows",),
+        ),
+        step(
+            "A tree asks questions",
+            f"A decision tree starts with {root.rows:,} such rows, and {root.chance:.0%} are "
+            "ships. It tries yes-or-no questions on a few features, and keeps the one that best "
+            "sorts ships from water.",
+            cursor=0,
+            panels=("This split", "The tree"),
+            question="Which question does it keep?",
+            options=("Which row is it in?", "Is a nearby square a hit?", "How many misses so far?"),
+        ),
+        step(
+            "One split",
+            f"It asks “{root.question}” Where the answer is yes, **{root.yes.chance:.0%}** of the "
+            f"rows are ships, and elsewhere {root.no.chance:.0%}. The impurity falls from "
+            f"{root.impurity:.4f} to {root.impurity_after:.4f}. Nobody told it that ships are "
+            "long: it only counted.",
+            cursor=1,
+            panels=("This split", "The tree"),
+        ),
+        step(
+            "A whole tree",
+            "Each group is split again, and again, until a branch has asked "
+            f"{moment.settings.depth} questions or has only one label left. That takes "
+            f"{len(splits)} splits. Thick branches carry many rows, and blue ones are rich in "
+            "ships.",
+            panels=("The tree", "What the forest sees"),
+        ),
+        step(
+            "From tree to shot",
+            "To shoot, every hidden square goes down the tree to a leaf, and gets that leaf's "
+            f"share of ships. {SQUARE_NAMES[best]} ends among {leaf.rows:,} rows with "
+            f"{leaf.ships:,} ships: **{leaf.chance:.0%}**, the best on the board. "
+            "So it fires there.",
+            pose={"mode": "Sandbox", **WOUNDED},
+            panels=("The path through a tree", "Sandbox"),
+        ),
+    ]
+
+
+def a_forest(run: AnyRun) -> list[Step]:
+    one, hundred = run.curve[1]["mean_shots"], final_score(run)
+    levels, shooter = yardstick_scores("hit-miss"), run.state.shooter
+    assert hundred.high < one.low and 55 < hundred.value < 65
+    assert abs(hundred.value - levels["hunt"].value) < hundred.margin + levels["hunt"].margin
+    assert min(levels, key=lambda name: levels[name].value) == "posterior"
+    hole = parse_square("E5")
+    hope = aim(shooter, position(HOLE)).scores[hole]
+    assert hope > 0.01 and study.true_chances(position(HOLE)).chances[hole] == 0
+    step = partial(Step, learner="battleship", runs=("random boards",), round=run.rounds)
+    return [
+        step(
+            "Many trees",
+            f"That tree needs {one.value:.0f} shots to sink a fleet, on average. A random forest "
+            "grows more of them, each from other rows and trying other features, and takes the "
+            "mean of their votes. No tree learns from another.",
+            pose={"withheld": list(YARDSTICKS)},
+            panels=("Learning curve",),
+            question=f"How many shots do {run.rounds} trees need?",
+            options=(f"Still about {one.value:.0f}", "About 60", "About 30"),
+        ),
+        step(
+            "One tree against a hundred",
+            f"**{hundred.value:.0f} shots.** One tree's map is blotchy, because it has memorised "
+            "some luck in its rows. Each tree has other luck, so in the mean it cancels, and the "
+            "pattern that they share is left.",
+            pose={"mode": "Sandbox", **WOUNDED},
+            panels=("The map from the first trees", "This square"),
+        ),
+        step(
+            "The yardsticks",
+            f"Is that good? On the same {CURVE_GAMES} fleets, random shots need "
+            f"{levels['random'].value:.0f}. A simple hunt, which searches a checkerboard and "
+            f"follows up its hits, needs **{levels['hunt'].value:.0f}**. Posterior, the best known "
+            f"play, needs {levels['posterior'].value:.0f}. The curve is flat: "
+            "more trees are no cure.",
+            panels=("Learning curve",),
+        ),
+        step(
+            "What it has not learned",
+            "No ship fits in a hole of one square, so posterior gives E5 no chance. The forest "
+            f"gives it **{hope:.0%}**. It knows no rules, only what its questions sorted out of "
+            "its rows. Paint some positions of your own.",
+            pose={"mode": "Sandbox", **HOLE, "square": hole},
+            panels=("Beside posterior, or another forest", "Sandbox"),
+        ),
+    ]
+
+
+def better_data(runs: Mapping[str, AnyRun]) -> list[Step]:
+    own, strong = runs["own play"], runs["better features"]
+    first = own.state_at(own.settings.trees).shooter
+    before = play(first, study.fresh_fleets(TESTED_FLEETS), "hit-miss").score
+    assert own.settings.columns == runs["random boards"].settings.columns
+    assert final_score(strong).high < final_score(own).low < final_score(own).high < before.low
+    assert before.value - final_score(own).value > 5
+    best = yardstick_scores("hit-miss")["posterior"]
+    assert final_score(strong).value - best.value < 3
+    step = partial(Step, learner="battleship", runs=("own play",), round=own.rounds)
+    return [
+        step(
+            "Change only the data",
+            "A real game does not look like a randomly revealed board: its shots crowd around the "
+            "hits. So let the forest play, and grow a new one from the positions of those games. "
+            "Do that twice, with the same features.",
+            panels=("Learning curve", "A board becomes rows"),
+            question="What happens to the shots that it needs?",
+            options=("More: it copies its own mistakes", "No change", "Clearly fewer"),
+        ),
+        step(
+            "Its own play is better data",
+            f"They fall to **{final_score(own).value:.0f}**. The labels are still the true ships, "
+            "so its mistakes are corrected, not copied, and now it practises the very positions "
+            f"that it will meet. A new forest takes over after every {own.settings.trees} trees.",
+            panels=("Learning curve", "A board becomes rows"),
+        ),
+        step(
+            "Better features",
+            f"Now give each square {len(strong.settings.columns)} features, such as how many ways "
+            "the ships still fit over it, and let the trees grow deeper. It needs "
+            f"**{final_score(strong).value:.0f}** shots, close to posterior's {best.value:.0f}. "
+            "Much of that skill is in the features, which were designed, not learned.",
+            runs=("better features",),
+            round=strong.rounds,
+            panels=("Learning curve", "Feature importance"),
+        ),
+    ]
+
+
+def a_habit(runs: Mapping[str, AnyRun]) -> list[Step]:
+    fleets = study.fresh_fleets(TESTED_FLEETS)
+    usual, apart = (
+        study.habits(play(runs[key].state_at(TESTED_TREES).shooter, fleets, "hit-miss"))
+        for key in ("random boards", "apart fleets")
+    )
+    assert usual.ship_beside.high < usual.ship_elsewhere.low
+    assert apart.probes.value < usual.probes.value / 2
+    step = partial(
+        Step,
+        learner="battleship",
+        runs=("random boards",),
+        round=TESTED_TREES,
+        pose={"mode": "Test"},
+        panels=("Probing beside sunk ships",),
+    )
+    return [
+        step(
+            "A strange habit",
+            f"Back to the first forest. About {usual.probes.value:.0f} times a game, it fires "
+            "beside a ship that is already down. Perhaps it has found out something that we have "
+            "missed: that randomly placed ships tend to cluster.",
+            question="Is a square beside a ship more likely than others to hold another ship?",
+            options=("More likely", "Just as likely", "Less likely"),
+        ),
+        step(
+            "Ships do not cluster",
+            f"Less likely: **{usual.ship_beside.value:.1%}** against "
+            f"{usual.ship_elsewhere.value:.1%} elsewhere, since the first ship is in the way. "
+            "So the habit is a mistake. To find its cause, change one thing and train again.",
+        ),
+        step(
+            "Why it probes beside ships",
+            "Trained on fleets whose ships never touch, it probes "
+            f"**{apart.probes.value:.0f}** times a game, not {usual.probes.value:.0f}. So touching "
+            "ships taught it the habit: in its rows, a square beside a hit could always hold "
+            "another ship.",
+            runs=("apart fleets",),
+        ),
+    ]
+
+
+def adversaries(runs: Mapping[str, AnyRun]) -> list[Step]:
+    hider, fight = runs["placer"], runs["latest games"]
+    learned, random = (hider.curve[hider.rounds][key] for key in ("mean_shots", "random_shots"))
+    assert learned.low > random.high
+    hideouts = study.hideouts(hider.state.placer)
+    turns = play(hider.state.opponent, study.fresh_fleets(CURVE_GAMES), "hit-miss").turns
+    lateness, favourite = np.where(turns, turns, SQUARES).mean(axis=0), int(hideouts.argmax())
+    assert lateness[favourite] > np.percentile(lateness, 75)
+    met, last = duel.table(fight.state, fight.curve.values()), len(fight.state.shooters) - 1
+    assert all(met[n, n].value < met[n - 1, n].value for n in range(1, last + 1))
+    assert all(met[n, n + 1].value > met[n, n].value for n in range(last))
+    on_random = [met[n, 0] for n in range(1, last + 1)]
+    assert any(placer == 0 for _, placer in duel.setbacks(met))
+    step = partial(Step, learner="duel", runs=("latest games",), round=fight.rounds)
+    return [
+        step(
+            "The placer",
+            "A shooter with habits has an adversary. A second forest learns from "
+            f"{len(hider.state.shots):,} fleets how long each lasts, and picks the best of "
+            f"{hider.settings.candidates}. It likes {SQUARE_NAMES[favourite]}, where the "
+            f"shooter looks late. Its fleets last **{learned.value:.0f}** shots, and random ones "
+            f"{random.value:.0f}.",
+            learner="placer",
+            runs=("placer",),
+            round=hider.rounds,
+            panels=("Where it hides", "The candidates, ranked"),
+        ),
+        step(
+            "The duel",
+            "Now the two retrain in turns, each on its latest games against the other. Every new "
+            "shooter does better against the placer that it trained on, and every new placer wins "
+            "some shots back. Both sides seem to be getting somewhere.",
+            panels=("Against each other",),
+        ),
+        step(
+            "Progress, or circles?",
+            "Only a fixed opponent can tell. On random fleets, the new shooters need "
+            f"**{', '.join(f'{score.value:.0f}' for score in on_random)}** shots: a later one can "
+            "be worse. Chasing one rival, it forgets the rest. In the preset menu, try a duel "
+            "that keeps all its games.",
+            panels=("Every shooter against every placer", "Against fixed opponents"),
+        ),
+    ]
+
+
+def steps(runs: Mapping[str, AnyRun]) -> list[Step]:
+    hide = Step(
+        "Hide a fleet",
+        "Drag the five ships to where you think that they are hardest to find, and click one to "
+        "turn it. Then press **Watch it attack**. The machine is told only hit or miss. How does "
+        "it choose its shots?",
+        "battleship",
+        "Play",
+        pose={"choices": ["classic", "random", "hit-miss"], "deal": 4},
+        panels=("Your fleet",),
+    )
+    again = replace(
+        hide,
+        title="Your turn again",
+        text="The champion is a forest too, with better data and better features, and the "
+        "learned placer hides its ships. Fire at the enemy to begin. **Show its thinking** draws "
+        "its map. Can you use what you know of its habits?",
+        pose={"choices": ["champion", "learned", "sunk"], "deal": 4},
+        panels=("Your fleet", "Enemy waters"),
+    )
+    classic = runs["random boards"]
+    return [
+        hide,
+        *one_tree(classic),
+        *a_forest(classic),
+        *better_data(runs),
+        *a_habit(runs),
+        *adversaries(runs),
+        again,
+    ]
