@@ -15,7 +15,7 @@ import weakref
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from ai.contest import host
 from ai.lab.errors import UserError
@@ -45,14 +45,17 @@ class AgentError(UserError):
 class Agent:
     """The file is read when the agent is made, so a new agent has the latest edits."""
 
+    _all: ClassVar["weakref.WeakSet[Agent]"] = weakref.WeakSet()
+    _all_lock: ClassVar = threading.Lock()
+
     def __init__(self, file: AgentFile) -> None:
         self.file, self.name, self.note = file, file.path.stem, ""
         if not file.path.is_file():
             raise UserError(f"There is no file {file.path}.")
         self._path = str(file.path.resolve())
-        command = [sys.executable, "-P", "-B", host.__file__, self._path, file.function]
+        start = [host.FLAG] if getattr(sys, "frozen", False) else ["-P", "-B", host.__file__]
         self._process = subprocess.Popen(
-            [*command, str(file.seconds)],
+            [sys.executable, *start, self._path, file.function, str(file.seconds)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -64,9 +67,19 @@ class Agent:
         self._lines: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._lock = threading.Lock()
         self.close = weakref.finalize(self, _end, self._process)
+        with self._all_lock:
+            self._all.add(self)
         threading.Thread(target=_relay, args=(self._process, self._lines), daemon=True).start()
         if self._receive(max(host.LOADING_SECONDS, file.seconds), "while loading") != "ready":
             raise self.fault(f"has no function called {file.function}")
+
+    @classmethod
+    def end_all(cls) -> None:
+        """End every agent's process, even one that is loading or in the middle of a move."""
+        with cls._all_lock:
+            agents = list(cls._all)
+        for agent in agents:
+            agent.close()
 
     def ask(self, view: Mapping[str, object], position: str) -> str:
         """Its answer to a view, tidied. `position` says where, if anything goes wrong."""

@@ -18,6 +18,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+FLAG = "--host-agent"
+"""A bundle has no Python to run this file. Given this first, its own program calls `main`."""
 MAX_BYTES = 2**31
 LOADING_SECONDS = 20
 """Importing a large library takes longer than a move may."""
@@ -105,5 +107,10 @@ def serve(path: str, function: str, seconds: float) -> None:
         answer(seconds, move, line)
 
 
+def main(arguments: list[str]) -> None:
+    path, function, seconds = arguments
+    serve(path, function, float(seconds))
+
+
 if __name__ == "__main__":
-    serve(sys.argv[1], sys.argv[2], float(sys.argv[3]))
+    main(sys.argv[1:])
