@@ -7,6 +7,7 @@ from typing import Generic
 from ai.lab.learner import St
 
 BUDGET = 48 * 2**20
+RESTING_BUDGET = 3 * 2**20
 MOST = 512
 
 
@@ -18,7 +19,7 @@ class Checkpoints(Generic[St]):
         self._pinned = frozenset(pinned)
         self._budget = budget
         self._lock = threading.Lock()
-        self._thin(spare=0)
+        self._thin(spare=0, budget=budget)
 
     def all(self) -> list[St]:
         with self._lock:
@@ -38,17 +39,22 @@ class Checkpoints(Generic[St]):
     def add(self, state: St) -> None:
         with self._lock:
             self._states.setdefault(state.round, state)
-            self._thin(spare=state.round)
+            self._thin(spare=state.round, budget=self._budget)
+
+    def shrink(self) -> None:
+        """Give back most of the memory, for a run that nobody is looking at."""
+        with self._lock:
+            self._thin(spare=0, budget=RESTING_BUDGET)
 
     def discard(self, round_: int) -> None:
         with self._lock:
             if round_ not in self._pinned:
                 self._states.pop(round_, None)
 
-    def _thin(self, spare: int) -> None:
+    def _thin(self, spare: int, budget: int) -> None:
         """Drop the states whose loss leaves the shortest gaps, but no pin and not the last."""
         states = self._states
-        while len(states) > MOST or sum(state.nbytes for state in states.values()) > self._budget:
+        while len(states) > MOST or sum(state.nbytes for state in states.values()) > budget:
             rounds = sorted(states)
             gaps = [
                 (after - before, round_)

@@ -174,7 +174,7 @@ def _read_run(manifest: dict[str, Any], arrays: Arrays, learner: AnyLearner) -> 
     every = whole(manifest["summary_every"], 1)
     rows = checked(arrays, "summaries", np.float32, (rounds[-1] // every, len(learner.columns)))
     curve = {
-        whole(int(point), 0, rounds[-1]): {key: _estimate(*e) for key, e in scores.items()}
+        whole(int(point), 0, rounds[-1]): {key: read_estimate(*e) for key, e in scores.items()}
         for point, scores in manifest["curve"].items()
     }
     seed = whole(manifest["seed"], 0, MAX_SEED)
@@ -190,7 +190,7 @@ def whole(value: object, low: int = 0, high: int = MAX_ROUNDS) -> int:
     return value
 
 
-def _estimate(value: float, low: float, high: float, samples: int) -> Estimate:
+def read_estimate(value: float, low: float, high: float, samples: int) -> Estimate:
     if not np.isfinite([value, low, high]).all():
         raise ValueError(value)
     return Estimate(float(value), float(low), float(high), whole(samples))

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 from ai.lab.errors import UserError
-from ai.lab.files import AnyRun
+from ai.lab.files import AnyRun, read_estimate, whole
 from ai.lab.learner import AnyLearner, choose
 from ai.lab.run import Run
 from ai.lab.settings import Settings, Value, describe
@@ -105,6 +105,21 @@ class Sweep:
         """Yield the trials as they finish, a seed at a time. Setting `stop` abandons the rest."""
         jobs = product(range(self.seeds), range(len(self.groups)))
         return as_finished(self._trial, jobs, workers, self.learner.stride, stop)
+
+    def as_json(self, trials: Sequence[Trial]) -> list[object]:
+        return [self.preset, self.varied, self.seeds, self.changes, self.rounds, trials]
+
+    @classmethod
+    def from_json(cls, learner: AnyLearner, written: Sequence[Any]) -> tuple[Self, list[Trial]]:
+        sweep, trials = cls(learner, *written[:-1]), []
+        for group, seed, rounds, points, failure in written[-1]:
+            keys = range(len(sweep.groups))[group], range(sweep.seeds)[seed], whole(rounds)
+            curve = {
+                point: {key: read_estimate(*each) for key, each in points[str(point)].items()}
+                for point in sweep.points(group)
+            }
+            trials.append(Trial(*keys, curve, str(failure)))
+        return sweep, trials
 
     def _trial(self, job: tuple[int, int], stop: threading.Event) -> Trial | None:
         seed, group = job

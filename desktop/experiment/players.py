@@ -4,7 +4,9 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 from PySide6.QtGui import QShowEvent
 
 from ai import catalog
@@ -13,6 +15,7 @@ from ai.contest.arena import Arena, Entry, Snapshot, Source, Standing, agents_in
 from ai.lab.errors import UserError
 from desktop.experiment.section import Bench, Section, name_of
 from desktop.shell import dialogs
+from desktop.shell.desk import Keepsake
 from desktop.shell.theme import theme
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.controls import Choice, button, label
@@ -23,6 +26,7 @@ from desktop.widgets.pen import Pen
 from desktop.widgets.table import Cell, TablePage
 
 GAMES, MOST_GAMES = 1000, 1_000_000
+USUAL_RUNS = 4
 HIDING_LEARNERS = ("placer", "duel")
 
 
@@ -65,7 +69,7 @@ class PlayersSection(Section):
         super().__init__(bench, "Measure")
         self._kind = catalog.arena(bench.game)
         self._added: dict[str, Source] = {}
-        self._unticked = set(catalog.players(bench.game)) - set(self._kind.yardsticks)
+        self._ticks: dict[str, bool] = {}
         self._arena: Arena | None = None
         self._order: list[str] = []
         self.entries: list[Entry] = []
@@ -92,10 +96,37 @@ class PlayersSection(Section):
             choice.chosen.connect(lambda _: self._forget())
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._order:
+        if self._arena or self._order:
             self.refresh()
         else:
             self.start()
+
+    def keepsake(self) -> Keepsake | None:
+        """The results come back, but not the agents: their code runs only when it is picked."""
+        entries, games = list(self.entries), self.games.value()
+        options = {key: choice.value for key, choice in self.options.items()}
+
+        def data() -> list[object]:
+            rows = [(n, None if r is None else r.tolist(), *rest) for n, r, *rest in entries]
+            return [games, options, rows]
+
+        return Keepsake.of((self.jobs, len(entries)), data) if entries else None
+
+    def recover(self, kept: Any) -> None:
+        games, options, rows = kept
+        entries = [
+            Entry(str(n), None if r is None else np.array(r, float), str(p), str(t))
+            for n, r, p, t in rows
+        ]
+        standings(arena := self._kind(1, 0), entries)
+        self.games.show_value(games)
+        for key, value in options.items():
+            self.options[key].select(str(value), str(value))
+        self._arena, self.entries = arena, entries
+
+    def _ticked(self) -> set[str]:
+        usual = [*self._kind.yardsticks, *list(self._runs(False))[-USUAL_RUNS:], *self._added]
+        return {name for name, on in (dict.fromkeys(usual, True) | self._ticks).items() if on}
 
     def _runs(self, hiding: bool) -> dict[str, Source]:
         """The latest players of this game's runs: those that hide fleets, or the rest."""
@@ -122,9 +153,8 @@ class PlayersSection(Section):
         return usual | extra.get(option, {})
 
     def start(self) -> None:
-        players = {
-            name: source for name, source in self._roster().items() if name not in self._unticked
-        }
+        ticked = self._ticked()
+        players = {name: source for name, source in self._roster().items() if name in ticked}
         if not players:
             self.refuse("Tick a player first.")
             return
@@ -152,14 +182,14 @@ class PlayersSection(Section):
         table, scale = standings(arena, self.entries), arena.scale
         results = {standing.entry.name: standing for standing in table}
         self._order = [*results, *(name for name in self._roster() if name not in results)]
-        rows = []
+        rows, ticked = [], self._ticked()
         for name in self._order:
             entry, score, behind = results.get(name) or (Entry(name, None), None, None)
             shown = Cell(scale.score(score), score.value) if score else ""
             remark = Cell(
                 entry.problem or entry.note, colour=theme.colours.orange if entry.problem else None
             )
-            head = Cell(name, ticked=name not in self._unticked)
+            head = Cell(name, ticked=name in ticked)
             rows.append((head, shown, scale.verdict(behind) if score else "", remark))
         interval = ", ± 95%" * arena.is_sampled
         self.table.fill(
@@ -197,7 +227,7 @@ class PlayersSection(Section):
         self.halt()
 
     def _tick(self, row: int, is_ticked: bool) -> None:
-        (self._unticked.discard if is_ticked else self._unticked.add)(self._order[row])
+        self._ticks[self._order[row]] = is_ticked
         self.refresh()
 
     def _add(self, path: Path, source: Source) -> None:

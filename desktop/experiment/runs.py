@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from functools import partial
+from weakref import WeakKeyDictionary
 
 from PySide6.QtGui import QShowEvent
 
@@ -27,6 +28,9 @@ from desktop.widgets.form import Number
 from desktop.widgets.panel import Panel, Panels
 from desktop.widgets.plot import Plot
 from desktop.widgets.table import Cell, TablePage
+
+USUAL_RUNS = 6
+"""How many of the latest runs are plotted until the user ticks others."""
 
 
 class RunTable(TablePage[None]):
@@ -71,7 +75,7 @@ class RunsSection(Section):
         super().__init__(bench, "Train them all")
         learner = self.trainer.learner
         self.selected: AnyRun | None = None
-        self._hidden: set[AnyRun] = set()
+        self._ticks: WeakKeyDictionary[AnyRun, bool] = WeakKeyDictionary()
         self._shown: list[AnyRun] = []
         self._fields = variable(next(iter(learner.presets.values())).settings)
         self.table, self.plot = RunTable(), Futures(self._pick_point)
@@ -123,7 +127,9 @@ class RunsSection(Section):
         """`only` names the runs to plot."""
         self.plotted.select(pose.get("plotted", self.plotted.value))
         only = pose.get("only")
-        self._hidden = {run for run in self.trainer.runs if only and run.name not in only}
+        self._ticks = WeakKeyDictionary(
+            {run: run.name in only for run in self.trainer.runs if only}
+        )
         self.round.show_value(self.trainer.position)
         self.refresh()
 
@@ -140,7 +146,7 @@ class RunsSection(Section):
         if self.selected not in runs:
             self.selected = runs[-1]
         learner, metric = trainer.learner, metric_of(trainer, self.plotted)
-        self._shown = [run for run in runs if run not in self._hidden]
+        self._shown = [run for run in runs if self._ticks.get(run, run in runs[-USUAL_RUNS:])]
         rows, lines = [], []
         for run in runs:
             points = {
@@ -148,9 +154,9 @@ class RunsSection(Section):
             }
             name, style = name_of(run, trainer), trainer.number(run) - 1
             score = learner.curve.scale.score(points[max(points)]) if points else ""
-            head = Cell(name, None, series_style(style)[0], run not in self._hidden, editable=True)
+            head = Cell(name, None, series_style(style)[0], run in self._shown, editable=True)
             rows.append((head, Cell(f"{run.rounds:,}", run.rounds), score, differences(run)))
-            if run not in self._hidden:
+            if run in self._shown:
                 lines.append(estimate_line(name, points, style))
         names = (
             "Name",
@@ -194,8 +200,8 @@ class RunsSection(Section):
                     return
 
         def show(going: list[AnyRun]) -> None:
-            if first and not self.trainer.has_met(going[-1]):
-                self.trainer.keep(going[-1])
+            if first and not self.trainer.number(going[-1]):
+                self.trainer.shelf.keep(going[-1])
                 self.selected = going[-1]
             done = (run.length if run.is_finished else run.rounds for run in going)
             self.report(sum(done), sum(run.length for run in going))
@@ -232,7 +238,7 @@ class RunsSection(Section):
             self.refresh()
 
     def _tick(self, row: int, is_shown: bool) -> None:
-        (self._hidden.discard if is_shown else self._hidden.add)(self.trainer.runs[row])
+        self._ticks[self.trainer.runs[row]] = is_shown
         self.refresh()
 
     def _rename(self, row: int, name: str) -> None:

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 
 from ai.lab.files import AnyRun
 from ai.lab.settings import Field, Settings
-from desktop.shell.trainer import Trainer
+from desktop.shell.desk import Keepsake
+from desktop.shell.trainer import AnyTrainer
 from desktop.shell.view import View
 from desktop.shell.worker import Worker
 from desktop.widgets.controls import Caption, Segments, button, dressed, frame, row
 
 T = TypeVar("T")
-AnyTrainer = Trainer[Any, Any, Any]
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,8 @@ class Section(View):
         self.worker.refused.connect(self._give_up)
         self.go = button(verb, self._toggle, style="primary")
         self.working = False
+        self.jobs = 0
+        """How many it has begun."""
         self._verb, self._began = verb, 0.0
         self._progress = dressed(QProgressBar(textVisible=False), name="Progress")
         self._progress.hide()
@@ -86,11 +88,19 @@ class Section(View):
     def refresh(self) -> None:
         raise NotImplementedError
 
+    def keepsake(self) -> Keepsake | None:
+        """What it has found, as JSON, to be put by."""
+        return None
+
+    def recover(self, kept: Any) -> None:
+        """The reverse of `keepsake`."""
+
     def work(
         self, job: Callable[[threading.Event], Iterable[T]], show: Callable[[T], object]
     ) -> None:
         """Run a job that gives up when its event is set."""
         self._began = time.monotonic()
+        self.jobs += 1
         self._set_working(True)
         self.worker.stream_until_stopped(job, show, self.halt)
 

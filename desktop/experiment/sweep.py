@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from PySide6.QtGui import QShowEvent
 
@@ -12,6 +13,7 @@ from ai.lab.stats import Estimate
 from ai.lab.sweep import Sweep, Trial, findings
 from desktop.experiment.findings import EveryRun, Findings, MeanCurves, Results
 from desktop.experiment.section import Bench, Section, entry, metric_of, metric_switch, variable
+from desktop.shell.desk import Keepsake
 from desktop.widgets.controls import Choice, label
 from desktop.widgets.form import Number
 from desktop.widgets.panel import Panel, Panels
@@ -60,25 +62,41 @@ class SweepSection(Section):
         )
         self.show_panels(self._panels)
 
-        self.question.chosen.connect(self._pose)
+        self.question.chosen.connect(self._choose_question)
         for choice, values in zip(self.settings, self.values, strict=True):
             choice.chosen.connect(lambda _, values=values: values.clear())
             choice.chosen.connect(lambda _: self.question.pick(OWN))
             values.returnPressed.connect(self.start)
-        self._pose(self.question.value)
+        self._choose_question(self.question.value)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
-    def _pose(self, text: str) -> None:
+    def keepsake(self) -> Keepsake | None:
+        if not (self.sweep and self.trials):
+            return None
+        sweep, trials, question = self.sweep, list(self.trials), self.question.value
+        return Keepsake.of((self.jobs, len(trials)), lambda: [question, sweep.as_json(trials)])
+
+    def recover(self, kept: Any) -> None:
+        sweep, trials = Sweep.from_json(self.trainer.learner, kept[1])
+        self.question.pick(kept[0] if kept[0] in self._questions else OWN)
+        self._enter(
+            {key: "; ".join(map(str, values)) for key, values in sweep.varied.items()}, sweep.seeds
+        )
+        self.sweep, self.trials = sweep, trials
+
+    def _enter(self, varied: Mapping[str, str], seeds: int) -> None:
+        pairs = [*varied.items(), ("", "")]
+        for choice, values, (key, typed) in zip(self.settings, self.values, pairs, strict=False):
+            choice.select(key)
+            values.setText(typed)
+        self.seeds.show_value(seeds)
+        self._prompt()
+
+    def _choose_question(self, text: str) -> None:
         if question := self._questions.get(text):
-            pairs = [*question.varied.items(), ("", "")]
-            for choice, values, (key, typed) in zip(
-                self.settings, self.values, pairs, strict=False
-            ):
-                choice.select(key)
-                values.setText(typed)
-            self.seeds.show_value(question.seeds)
+            self._enter(question.varied, question.seeds)
         self._prompt()
         self.halt()
         self.sweep, self.trials = None, []

@@ -7,15 +7,19 @@ from PySide6.QtWidgets import QStackedWidget
 
 from desktop.experiment.players import PlayersSection
 from desktop.experiment.runs import RunsSection
-from desktop.experiment.section import Bench
+from desktop.experiment.section import Bench, Section
 from desktop.experiment.sweep import SweepSection
+from desktop.shell.desk import Desk, Keepsake
 from desktop.shell.view import Pose, View
 from desktop.widgets.controls import Segments
 
 
 class Experiment(QStackedWidget):
-    def __init__(self, bench: Bench, extras: Mapping[str, Callable[[], View]]) -> None:
+    def __init__(
+        self, bench: Bench, extras: Mapping[str, Callable[[], View]], desk: Desk | None
+    ) -> None:
         super().__init__()
+        self._desk, self._learner = desk, bench.trainer.learner.name
         self._makers: dict[str, Callable[[], View]] = {
             "Runs": partial(RunsSection, bench),
             "Sweep": partial(SweepSection, bench),
@@ -31,6 +35,13 @@ class Experiment(QStackedWidget):
     def section(self) -> View:
         return self.sections[self.switch.value]
 
+    def keepsakes(self) -> dict[str, Keepsake]:
+        return {
+            f"{self._learner}.{name}.json": keepsake
+            for name, section in self.sections.items()
+            if isinstance(section, Section) and (keepsake := section.keepsake())
+        }
+
     def pose(self) -> Pose:
         return {"section": self.switch.value, **self.section.pose()}
 
@@ -41,7 +52,10 @@ class Experiment(QStackedWidget):
     def turn_to(self, name: str) -> None:
         if name not in self.sections:
             self.sections[name] = self._makers[name]()
-            self.addWidget(self.sections[name])
+            section = self.sections[name]
+            if self._desk and isinstance(section, Section):
+                self._desk.recall(f"{self._learner}.{name}.json", section.recover)
+            self.addWidget(section)
         self.switch.select(name)
         self.section.top.addWidget(self.switch)
         self.setCurrentWidget(self.section)

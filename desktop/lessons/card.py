@@ -79,8 +79,9 @@ class LessonCard(QFrame):
             for view in self._tab.all_views():
                 view.focus_on(())
             for train in self._tab.trains.values():
-                if train.trainer.place:
+                if place := train.trainer.place:
                     train.strike({})
+                    train.trainer.shelf.give_back(keeping=place.run)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:

@@ -22,10 +22,13 @@ from ai.lessons import lesson as lessons
 from ai.lessons.lesson import MAX_STEPS, MAX_TEXT, Lesson, Step
 from desktop.lessons.staging import capture
 from desktop.shell import dialogs
+from desktop.shell.desk import Desk, Keepsake
 from desktop.shell.tab import Tab
 from desktop.shell.theme import theme
 from desktop.shell.worker import Worker
 from desktop.widgets.controls import STRETCH, button, column, label, row
+
+DRAFT = f"mine{lessons.SUFFIX}"
 
 
 class LessonEditor(QDialog):
@@ -34,7 +37,7 @@ class LessonEditor(QDialog):
         self.setWindowTitle("My lesson")
         self.steps: list[Step] = []
         self.runs: dict[str, AnyRun] = {}
-        self.writer = Worker(self)
+        self.writer, self._recovery = Worker(self), Worker(self)
         self._offered: list[list[str]] = []
         """For each step, the panels that can be ticked."""
         self._removed: list[tuple[int, Step, list[str]]] = []
@@ -119,6 +122,20 @@ class LessonEditor(QDialog):
 
             self.writer.ask(partial(lessons.save, lesson, path), saved, patient=True)
         return bool(path)
+
+    def keepsakes(self) -> dict[str, Keepsake]:
+        if not self.steps:
+            return {}
+        lesson = self.lesson
+        return {DRAFT: Keepsake(repr((lesson.title, lesson.steps)), partial(lessons.save, lesson))}
+
+    def recover(self, desk: Desk) -> None:
+        def take(lesson: Lesson) -> None:
+            self.take(lesson)
+            desk.own(DRAFT)
+
+        if (desk.folder / DRAFT).exists():
+            self._recovery.ask(partial(lessons.load, desk.folder / DRAFT), take)
 
     def may_quit(self) -> bool:
         """Ask before unsaved steps are lost."""

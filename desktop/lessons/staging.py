@@ -34,8 +34,10 @@ def stage(tab: Tab, lesson: Lesson, step: Step, is_wanted: Callable[[], bool]) -
         shown, *others = (lesson.runs[key] for key in step.runs)
         view = tab.train_view(step.learner, begin=False)
         view.transport.timeline.pause()
+        shelf = view.trainer.shelf
+        shelf.borrowed.update(run for run in (shown, *others) if not shelf.number(run))
         for run in others:
-            view.trainer.keep(run)
+            shelf.keep(run)
         view.trainer.switch("a lesson's step", lambda: shown, step.round, step.cursor, then=pose)
 
     tab.when_loaded(place)

@@ -67,7 +67,6 @@ may break the rules that it evolved under."""
         self.flash.select(DEFAULT_CHOICES[1])
         self.wait = button("", partial(self._act, Dealing.wait_longer), "Extra face-down frames")
         self.wait.hide()
-        self.top.addStretch()
         self.top.addWidget(self.wait)
         self.top.addWidget(self.mode)
         self.build_bar(self.opponent, self.flash)

@@ -64,7 +64,6 @@ class MemoryTrain(TrainView[MemorySettings, Generation, Breeding]):
         self.mode = Segments("What to look at", (EVOLUTION, SURGERY))
         self.chromosomes = button("Chromosomes  ▾", tip="Save a network, or read one in")
         self.chromosomes.setMenu(self._chromosome_menu())
-        self.top.addStretch()
         self.top.addWidget(self.mode)
         self.top.addWidget(self.chromosomes)
 

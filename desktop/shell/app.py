@@ -2,13 +2,14 @@
 
 import signal
 import sys
-import traceback
-from types import TracebackType
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QMessageBox
+from platformdirs import user_log_path, user_state_path
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
 
+from assets import FOLDER
 from desktop.shell.documents import Document
+from desktop.shell.errors import ErrorBox, keep_log
 from desktop.shell.menu import restore_look
 from desktop.shell.window import Window
 
@@ -17,6 +18,8 @@ def start() -> QApplication:
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Glassbox")
     app.setOrganizationName("Glassbox")
+    app.setDesktopFileName("glassbox")
+    app.setWindowIcon(QIcon(str(FOLDER / "icon.svg")))
     # Qt's loop would hold Ctrl+C back until the next event.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     return app
@@ -24,22 +27,11 @@ def start() -> QApplication:
 
 def open_window(document: Document | None = None) -> int:
     """Show the window until it is closed, and return the exit status."""
-    app, window = start(), Window(document)
+    keep_log(user_log_path("glassbox", appauthor=False) / "glassbox.log")
+    app = start()
+    window = Window(document, desks=user_state_path("glassbox", appauthor=False))
     app.styleHints().colorSchemeChanged.connect(restore_look)
-
-    box = QMessageBox(QMessageBox.Icon.Critical, "Glassbox", "", parent=window)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-
-    def report(
-        kind: type[BaseException], error: BaseException, trace: TracebackType | None
-    ) -> None:
-        sys.__excepthook__(kind, error, trace)
-        if not box.isVisible():
-            box.setText(f"Something unexpected went wrong: {error!r}. Your runs are still here.")
-            box.setDetailedText("".join(traceback.format_exception(error)))
-            box.open()
-
-    sys.excepthook = report
+    sys.excepthook = ErrorBox(window).report
     if not document:
         window.welcome.offer()
     window.show()

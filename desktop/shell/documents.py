@@ -39,7 +39,7 @@ class Documents(QObject):
         self._window, self._tab, self._show = window, tab, show
         self._reader, self.writer = Worker(self), Worker(self)
         for worker in (self._reader, self.writer):
-            worker.refused.connect(self._complain)
+            worker.refused.connect(self.complain)
 
     def open(self, path: Path | None = None) -> None:
         kinds = f"Runs and lessons (*{files.SUFFIX} *{lessons.SUFFIX})"
@@ -78,14 +78,14 @@ class Documents(QObject):
     def _trained(self) -> tuple[files.AnyRun, int] | None:
         found = self._tab().trained(self._tab().learner)
         if not found:
-            self._complain("There is no run yet. Open Train first.")
+            self.complain("There is no run yet. Open Train first.")
         return found
 
     def _say(self, text: str) -> None:
         if view := self._tab().view:
             view.say(text)
 
-    def _complain(self, reason: str) -> None:
+    def complain(self, reason: str) -> None:
         box = QMessageBox(QMessageBox.Icon.Warning, "Glassbox", reason, parent=self._window)
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -11,6 +11,7 @@ from desktop.shell.timeline import FRAME_SECONDS, stop_after
 
 END = 2**62
 """A cursor that stands for the end of any round."""
+LONGEST_REPLAY = 20_000
 
 
 @dataclass(frozen=True)
@@ -75,25 +76,27 @@ class Walker(Generic[S, St, R]):
             start = place.done if count > 0 else place.round
             yield from self.go(place.run, start + count * size.rounds)
             return
+        direction = 1 if count > 0 else -1
         for _ in range(abs(count)):
-            place = self._fine_step(place, size.stops, 1 if count > 0 else -1)
+            cursor = stop_after(size.stops(place.moment.record), place.cursor, direction)
+            if cursor is not None:
+                place = replace(place, cursor=cursor)
+            elif place.moment.state.ending if direction > 0 else place.round == 1:
+                place = replace(place, cursor=place.last if direction > 0 else 0)
+            else:
+                for moment in place.run.approach(place.round + direction):  # noqa: B007
+                    yield None
+                last = self.last_cursor(moment.record)
+                cursors = size.stops(moment.record) or [last]
+                place = Place(place.run, moment, cursors[0 if direction > 0 else -1], last)
         self.prepare(place)
         yield place
 
-    def _fine_step(
-        self, place: Place[S, St, R], stops: Callable[[R], Sequence[int]], direction: int
-    ) -> Place[S, St, R]:
-        cursor = stop_after(stops(place.moment.record), place.cursor, direction)
-        if cursor is not None:
-            return replace(place, cursor=cursor)
-        if direction < 0 and place.round == 1:
-            return replace(place, cursor=0)
-        if direction > 0 and place.moment.state.ending:
-            return replace(place, cursor=place.last)
-        moment = place.run.seek(place.round + direction)
-        last = self.last_cursor(moment.record)
-        cursors = stops(moment.record) or [last]
-        return Place(place.run, moment, cursors[0 if direction > 0 else -1], last)
+    def landing(self, run: Run[S, St, R]) -> tuple[int, int]:
+        """Where to open a run: at its end, or just past it if showing that takes a long replay."""
+        replay = run.rounds - run.checkpoints.before(max(run.rounds - 1, 0)).round
+        is_far = replay > LONGEST_REPLAY and not run.state.ending
+        return (run.rounds + 1, 0) if is_far else (run.rounds, END)
 
     def _place(self, run: Run[S, St, R], moment: Moment[S, St, R], cursor: int) -> Place[S, St, R]:
         last = self.last_cursor(moment.record)

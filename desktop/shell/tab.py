@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from ai.lab.files import AnyRun
+from ai.lab.files import AnyRun, whole
+from desktop.shell.desk import Desk, Keepsake
 from desktop.shell.play import PlayView, Trained
 from desktop.shell.train import TrainView
+from desktop.shell.trainer import AnyTrainer
 from desktop.shell.view import Preparing, View
 from desktop.shell.worker import Worker
 from desktop.widgets.cover import Question
@@ -39,8 +41,9 @@ class Tab(QStackedWidget):
     turned = Signal()
     """Another view is shown."""
 
-    def __init__(self, game: str) -> None:
+    def __init__(self, game: str, desk: Desk | None) -> None:
         super().__init__()
+        self._desk = desk
         self.game, self.mode, self.learner = game, "Train", game
         self.views: Views | None = None
         self.trains: dict[str, AnyTrainView] = {}
@@ -102,9 +105,47 @@ class Tab(QStackedWidget):
         if learner not in self.trains:
             self.trains[learner] = self.views.train[learner]()
             self.addWidget(self.trains[learner])
-            if begin:
+            if self._desk:
+                self._recover(self._desk, self.trains[learner].trainer, begin)
+            elif begin:
                 self.trains[learner].trainer.begin()
         return self.trains[learner]
+
+    def keepsakes(self) -> dict[str, Keepsake]:
+        """Its runs, where each timeline stands, and what its experiments have found."""
+        assert self._desk
+        desk = self._desk
+        found: dict[str, Keepsake] = {}
+        for learner, view in self.trains.items():
+            shelf = view.trainer.shelf
+            own = [run for run in shelf.runs if run not in shelf.borrowed]
+            found |= {desk.name_of(run): desk.keepsake(run) for run in own}
+            if (place := view.trainer.place) and desk.name_of(place.run) in found:
+                where = (desk.name_of(place.run), place.round, place.cursor)
+                found[f"{learner}.json"] = Keepsake.of(where, partial(list, where))
+        for experiment in self.experiments.values():
+            found |= experiment.keepsakes()
+        return found
+
+    def _recover(self, desk: Desk, trainer: AnyTrainer, begin: bool) -> None:
+        """List the runs that were put by, and if asked go to where the timeline stood."""
+
+        def take(runs: Mapping[str, AnyRun]) -> None:
+            for name, run in runs.items():
+                desk.own(name, run)
+                trainer.shelf.keep(run)
+
+            def go(where: list[Any]) -> None:
+                run = runs[where[0]]
+                round_, cursor = whole(where[1], 1, run.rounds), whole(where[2])
+                trainer.switch("", lambda: run, round_, cursor)
+
+            if begin and not (trainer.place or trainer.busy):
+                desk.recall(f"{trainer.learner.name}.json", go)
+                if not trainer.busy:
+                    trainer.begin()
+
+        Worker(trainer).ask(partial(desk.read_runs, trainer.learner), take)
 
     def _loaded(self, views: Views) -> None:
         self.views = views
@@ -143,7 +184,7 @@ class Tab(QStackedWidget):
                 partial(self.turn_to, "Train", self.learner),
                 partial(self._face, self.learner),
             )
-            self.experiments[self.learner] = Experiment(bench, self.views.experiments)
+            self.experiments[self.learner] = Experiment(bench, self.views.experiments, self._desk)
             self.addWidget(self.experiments[self.learner])
         return self.experiments[self.learner]
 

@@ -2,8 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Generic
-from weakref import WeakKeyDictionary
+from typing import Any, Generic
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -11,9 +10,11 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from ai.lab.learner import Learner, R, S, St
 from ai.lab.run import Run
 from ai.lab.stats import Estimate
+from desktop.shell.shelf import Shelf
 from desktop.shell.stepping import END, Place, Size, Walker
 from desktop.shell.timeline import STEPS_PER_SECOND, Speed, Timeline
 from desktop.shell.worker import Worker
+from desktop.system import release_memory
 
 PATIENCE_MS = 700
 LAPSE_GROWTH = 0.3
@@ -54,7 +55,7 @@ class Trainer(Timeline, Generic[S, St, R]):
         self.learner = learner
         self.place: Place[S, St, R] | None = None
         """None until the kernels are ready."""
-        self.runs: list[Run[S, St, R]] = []
+        self.shelf: Shelf[S, St, R] = Shelf()
         self.baselines: Mapping[str, Estimate] | None = None
         self.undo_stack = QUndoStack(self, undoLimit=30)
         self._sizes = {size.label: size for size in sizes}
@@ -67,7 +68,13 @@ class Trainer(Timeline, Generic[S, St, R]):
         self._is_slow = False
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self._own_up)
-        self._numbers: WeakKeyDictionary[Run[S, St, R], int] = WeakKeyDictionary()
+
+    @property
+    def runs(self) -> list[Run[S, St, R]]:
+        return self.shelf.runs
+
+    def number(self, run: Run[S, St, R]) -> int:
+        return self.shelf.number(run)
 
     @property
     def position(self) -> int:
@@ -172,13 +179,17 @@ class Trainer(Timeline, Generic[S, St, R]):
     ) -> None:
         """Show the run that `make` gives, by default at its end. `make` is called on the worker."""
 
-        def arrive() -> Place[S, St, R] | None:
+        def arrive() -> Iterator[Place[S, St, R] | None]:
             run = make()
-            *_, place = self._walker.go(run, run.rounds if round_ is None else round_, cursor)
-            return place
+            where = self._walker.landing(run) if round_ is None else (round_, cursor)
+            for place in self._walker.go(run, *where):  # noqa: B007
+                yield None
+            yield place
 
         def adopt(new: Place[S, St, R] | None) -> None:
-            if new and self.place and new.run is self.place.run:
+            if not new:
+                return
+            if self.place and new.run is self.place.run:
                 self._show(new)
             elif old := self.place:
                 self.undo_stack.push(
@@ -191,29 +202,18 @@ class Trainer(Timeline, Generic[S, St, R]):
 
         self.stop()
         self._patience.start()
-        self._worker.ask(arrive, adopt)
-
-    def keep(self, run: Run[S, St, R]) -> None:
-        """List a run, without showing it."""
-        self._numbers.setdefault(run, max(self._numbers.values(), default=0) + 1)
-        self.runs = sorted({*self.runs, run}, key=self.number)
-
-    def has_met(self, run: Run[S, St, R]) -> bool:
-        return run in self._numbers
-
-    def number(self, run: Run[S, St, R]) -> int:
-        """From 1. A run keeps its number when others are removed."""
-        return self._numbers[run]
+        self._worker.stream(arrive, adopt, self._take_step)
 
     def remove(self, run: Run[S, St, R]) -> None:
         """Take a run off the list, which has to have another. This can be undone."""
 
         def drop() -> None:
-            self.runs = [other for other in self.runs if other is not run]
+            self.shelf.remove(run)
+            release_memory()
             self.switched.emit()
 
         def restore() -> None:
-            self.keep(run)
+            self.shelf.keep(run)
             self.switched.emit()
 
         def push() -> None:
@@ -225,16 +225,11 @@ class Trainer(Timeline, Generic[S, St, R]):
         else:
             push()
 
-    def _adopt(self, place: Place[S, St, R] | None) -> None:
-        assert place
+    def _adopt(self, place: Place[S, St, R]) -> None:
         if self.place:
             self.stop()
-            left = self.place.run
-            # A run that was only a stop on the way to other settings is not worth listing.
-            if left in self.runs and left.rounds <= left.chapters[-1].start + 1 and not left.name:
-                self.runs.remove(left)
-                del self._numbers[left]
-        self.keep(place.run)
+            self.shelf.put_aside(self.place.run)
+        self.shelf.keep(place.run)
         self._measurer.cancel()
         self.place, self.baselines = place, None
         self.switched.emit()
@@ -313,3 +308,6 @@ class Trainer(Timeline, Generic[S, St, R]):
 
         if run.unmeasured() or known is None:
             self._measurer.stream(points, show, then=self._measure)
+
+
+AnyTrainer = Trainer[Any, Any, Any]

@@ -44,7 +44,9 @@ class View(QWidget):
         """Add a view's own switches here, at the right of the sentence."""
         switches = frame("", self.top)
         self._controls: list[QWidget] = [switches]
-        self._line = frame("", row((self.sentence, 1), switches, margins=(18, 0, 14, 0)))
+        self._line = frame(
+            "", row((self.sentence, 1000), STRETCH, switches, margins=(18, 0, 14, 0))
+        )
         self._stack = QStackedWidget()
         self._stack.addWidget(Preparing())
         self.middle = row((self._stack, 1), gap=10, margins=(14, 0, 14, 10))
@@ -134,7 +136,8 @@ class View(QWidget):
 
     def hide_controls(self) -> None:
         """For a slide."""
-        for part in self._controls:
+        pages = self.panels.pages if self.panels else []
+        for part in [*self._controls, *(control for page in pages for control in page.controls)]:
             part.hide()
 
     def changeEvent(self, event: QEvent) -> None:

@@ -1,6 +1,8 @@
 """The main window."""
 
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QResizeEvent
@@ -13,6 +15,7 @@ from ai.lessons.lesson import Lesson
 from desktop.lessons.card import LessonCard
 from desktop.lessons.editor import LessonEditor
 from desktop.lessons.welcome import Welcome
+from desktop.shell.desk import Desk, Keepsake
 from desktop.shell.documents import Documents
 from desktop.shell.header import Header
 from desktop.shell.menu import build_menus, restore_look
@@ -29,7 +32,13 @@ TITLE_BAR = 50
 
 
 class Window(QMainWindow):
-    def __init__(self, document: Lesson | AnyRun | None = None, remember: bool = True) -> None:
+    def __init__(
+        self,
+        document: Lesson | AnyRun | None = None,
+        remember: bool = True,
+        desks: Path | None = None,
+    ) -> None:
+        """`desks` is the folder under which open work is put by. Without it none is."""
         super().__init__()
         self.setWindowTitle("Glassbox")
         self._remember = remember
@@ -37,7 +46,10 @@ class Window(QMainWindow):
         restore_look()
         self.setMinimumSize(960, 560)
         self.header = Header(lessons.VIEWS)
-        self.tabs = {name: Tab(name) for name in catalog.GAMES}
+        self.desk: Desk | None = None
+        with suppress(OSError):
+            self.desk = Desk(self, desks, self._keepsakes) if desks else None
+        self.tabs = {name: Tab(name, self.desk) for name in catalog.GAMES}
         self._stack = QStackedWidget()
         for tab in self.tabs.values():
             self._stack.addWidget(tab)
@@ -61,6 +73,11 @@ class Window(QMainWindow):
         self.header.settings.toggled.connect(self._show_header)
         self.header.projector.clicked.connect(partial(self.project, True, True))
         build_menus(self)
+        if self.desk:
+            self.desk.failed.connect(self.documents.complain)
+            self.editor.recover(self.desk)
+        elif desks:
+            self.documents.complain(f"Cannot write to {desks}, so only what you save will last.")
         geometry = QSettings().value("geometry") if remember else None
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             room = self.screen().availableSize()
@@ -119,7 +136,9 @@ class Window(QMainWindow):
             theme.apply(zoom=zoom)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.editor.may_quit():
+        self.editor.writer.finish()
+        is_put_by = self.desk is not None and self.desk.close()
+        if not (is_put_by or self.editor.may_quit()):
             event.ignore()
             return
         if self._remember and not theme.projecting:
@@ -128,8 +147,15 @@ class Window(QMainWindow):
             timer.stop()
         self.editor.close()
         self.documents.writer.finish()
-        self.editor.writer.finish()
         Worker.stop_all(seconds=0.3)
+        if self.desk:
+            self.desk.release()
+
+    def _keepsakes(self) -> dict[str, Keepsake]:
+        found = self.editor.keepsakes()
+        for tab in self.tabs.values():
+            found |= tab.keepsakes()
+        return found
 
     def _raise_tab(self, game: str) -> Tab:
         self._stack.setCurrentWidget(self.tabs[game])

@@ -26,21 +26,21 @@ print(time.time())
 """
 
 
-def _window():
+def open_window(desks=None):
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     from PySide6.QtWidgets import QApplication
 
     from desktop.shell.app import start
     from desktop.shell.window import Window
 
-    _window.app = QApplication.instance() or start()
-    window = Window(remember=False)
+    open_window.app = QApplication.instance() or start()
+    window = Window(remember=False, desks=desks)
     window.resize(1280, 720)
     window.show()
     return window
 
 
-def _wait(condition):
+def wait(condition):
     from PySide6.QtWidgets import QApplication
 
     longest = 0.0
@@ -57,14 +57,14 @@ def _shown(window, action):
     """Seconds from an action to the finished repaint, without the curve that fills in behind."""
     from desktop.shell.worker import Worker
 
-    _wait(lambda: not Worker.any_busy())
+    wait(lambda: not Worker.any_busy())
     began, measurers = (
         time.perf_counter(),
         [v.trainer._measurer for t in window.tabs.values() for v in t.trains.values()],
     )
     action()
-    _wait(lambda: not any(worker.busy for worker in Worker._all if worker not in measurers))
-    _wait(lambda: True)
+    wait(lambda: not any(worker.busy for worker in Worker._all if worker not in measurers))
+    wait(lambda: True)
     return time.perf_counter() - began
 
 
@@ -87,7 +87,7 @@ def bench_start():
 def bench_transport():
     from desktop.shell.timeline import Speed
 
-    window, rng = _window(), np.random.default_rng(0)
+    window, rng = open_window(), np.random.default_rng(0)
     for game, changes in {
         "sevens": {"games": 100_000},
         "memory": {},
@@ -103,7 +103,7 @@ def bench_transport():
         trainer.choose(speed=Speed.FLAT_OUT)
         began = time.perf_counter()
         trainer.play()
-        stall = _wait(lambda t=trainer: not t.running)
+        stall = wait(lambda t=trainer: not t.running)
         took, rounds = time.perf_counter() - began, trainer.position
         drags = [
             _shown(window, lambda t=trainer, n=n: t.seek(int(n)))
@@ -123,7 +123,7 @@ def bench_transport():
 def bench_lessons():
     from ai.lessons import lesson as lessons
 
-    window = _window()
+    window = open_window()
     for name, path in lessons.shipped().items():
         opening = _shown(window, lambda path=path: window.documents.open(path))
         turns = [_shown(window, lambda: window.card.turn(1)) for _ in window.card.lesson.steps[1:]]
