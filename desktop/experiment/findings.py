@@ -36,7 +36,8 @@ class Findings:
         close, failed = sum(b.could_be_zero for b in rivals), sum(f.failures for f in self.found)
         text = f"{sweep.label(best.group)} did best"
         if close:
-            text += f", but {close} of the {len(rivals)} others cannot be told from it"
+            who = f"{close} of the others" if len(rivals) > 1 else "the other"
+            text += f", but {who} cannot be told from it"
         elif rivals:
             text += ", by more than the noise"
         stopped = f"Stopped after {done} of {sweep.size} runs. " * (done < sweep.size)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from ai import catalog
+from ai.contest.agent import Agent
 from ai.lab.files import AnyRun
 from ai.lessons import lesson as lessons
 from ai.lessons.lesson import Lesson
@@ -148,6 +149,7 @@ class Window(QMainWindow):
         self.editor.close()
         self.documents.writer.finish()
         Worker.stop_all(seconds=0.3)
+        Agent.end_all()
         if self.desk:
             self.desk.release()
 

@@ -11,7 +11,7 @@ from desktop.shell.theme import faded
 from desktop.widgets.chart import percent, round_ticks, whole
 from desktop.widgets.pen import RIGHT, Pen, text_width
 
-WIDEST_ROW = 64
+WIDEST_ROW = 100
 
 
 class Ladder:

@@ -1,7 +1,8 @@
 """Panels: titled boxes that hold pages, and the grid that holds them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -90,9 +91,7 @@ class Panel(QFrame):
             action.setChecked(page is self.page)
         menu.addSeparator()
         export = menu.addMenu("Take out") if len(self.pages) > 1 else menu
-        export.addAction(
-            "Copy picture", lambda: QGuiApplication.clipboard().setImage(image_of(self))
-        )
+        export.addAction("Copy picture", self._copy)
         export.addAction("Save as PNG…", partial(self._save, ".png"))
         export.addAction("Save as SVG…", partial(self._save, ".svg"))
         if self.page.table():
@@ -114,6 +113,22 @@ class Panel(QFrame):
         self._note.setText(self.page.note)
         self._about.setVisible(bool(self.page.about))
 
+    @contextmanager
+    def _bare(self) -> Iterator[None]:
+        """Without the buttons, which mean nothing in a picture."""
+        shown = [part for part in (self._about, self.enlarge) if part.isVisible()]
+        for part in shown:
+            part.hide()
+        try:
+            yield
+        finally:
+            for part in shown:
+                part.show()
+
+    def _copy(self) -> None:
+        with self._bare():
+            QGuiApplication.clipboard().setImage(image_of(self))
+
     def _save(self, suffix: str) -> None:
         name = re.sub(r"\W+", "-", self.page.title.lower()) + suffix
         if path := dialogs.file_to_save(self, f"Save {self.page.title}", name):
@@ -121,7 +136,8 @@ class Panel(QFrame):
                 if suffix == ".csv":
                     write_table(path, self.page.table())
                 else:
-                    save_picture(self, path)
+                    with self._bare():
+                        save_picture(self, path)
             except UserError as error:
                 self.refused.emit(str(error))
 

@@ -8,7 +8,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
 from ai.lab.output import replacing
-from desktop.shell.theme import theme
+from desktop.shell.theme import SYMBOLS, theme
 
 
 def image_of(widget: QWidget, ratio: int = 2) -> QImage:
@@ -34,5 +34,9 @@ def save_picture(widget: QWidget, path: Path) -> None:
             widget.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
     else:
         image_of(widget).save(content, "PNG")  # type: ignore[call-overload]
+    written = bytes(content.data().data())
+    if path.suffix.lower() == ".svg":
+        # A viewer without our fonts should fall back on one that is no wider.
+        written = written.replace(SYMBOLS.encode(), b"Helvetica,Arial,sans-serif")
     with replacing(path) as file:
-        file.write(content.data().data())
+        file.write(written)

@@ -24,7 +24,9 @@ class _Stroke(pg.PlotCurveItem):  # type: ignore[misc]
     thickness = 1.0
 
     def paint(self, painter: QPainter, *others: object) -> None:
-        self.opts["pen"].setWidthF(self.thickness * painter.device().devicePixelRatioF())
+        # The engine's device is the picture, when a widget is drawn into one.
+        ratio = painter.paintEngine().paintDevice().devicePixelRatioF()
+        self.opts["pen"].setWidthF(self.thickness * ratio)
         super().paint(painter, *others)
 
 
@@ -168,7 +170,9 @@ class Plot(Page[Scene]):
     ) -> None:
         pen = pg.mkPen(line, width=2 * self._zoom) if line else None
         size *= self._zoom * (1.4 if symbol == "x" else 1)
-        self._item(pg.ScatterPlotItem).setData(x, y, symbol=symbol, size=size, pen=pen, brush=fill)
+        item = self._item(pg.ScatterPlotItem)
+        # Cached symbols are bitmaps, which blur in a picture that is taken out.
+        item.setData(x, y, symbol=symbol, size=size, pen=pen, brush=fill, useCache=len(x) > 200)
 
     def to_pixels(self, x: float, y: float) -> QPointF:
         return QPointF(self._view.mapFromScene(self._plot.vb.mapViewToScene(QPointF(x, y))))
