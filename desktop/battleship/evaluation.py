@@ -80,13 +80,14 @@ class Histograms(Canvas[Trial]):
 
     def _draw_bars(self, pen: Pen, lane: QRectF, result: Result) -> None:
         c, counts, is_forest = pen.colours, result.games.histogram, result.name == FOREST
+        taken = result.games.shots
         width, fill = lane.width() / (SQUARES - FEWEST + 1), mix(c.panel, c.blue, 0.75)
         for shots in np.flatnonzero(counts).tolist():
             rect = QRectF(_across(lane, shots) - width / 2, lane.top(), width, lane.height())
             height = max(lane.height() * counts[shots] / counts.max(), 1.5)
             bar = rect.adjusted(0.6, rect.height() - height, -0.6, 0)
             pen.box(bar, fill if is_forest else c.faint, radius=1.5)
-            replay = partial(self._replay_game, lambda all_, n=shots: np.argmax(all_ == n))
+            replay = partial(self._replay, int(np.argmax(taken == shots)))
             tip = f"{shots} shots: {counted(counts[shots], 'game')} of {result.name}"
             pen.spot(rect, tip, replay if is_forest else None)
         x = _across(lane, result.score.value)

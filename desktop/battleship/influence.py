@@ -143,8 +143,9 @@ class Importance(Canvas[Any]):
         self._shooter: ForestShooter | None = None
 
     def refresh(self, scene: Growing | Predicting) -> None:
-        is_growing = isinstance(scene, Growing)
-        shooter = scene.place.moment.state.shooter if is_growing else scene.reading.shooter
+        shooter = (
+            scene.place.moment.state if isinstance(scene, Growing) else scene.reading
+        ).shooter
 
         def show(shares: Array) -> None:
             self.shares = shares

@@ -51,7 +51,7 @@ class SquareVotes(Canvas[Predicting]):
         self._draw_votes(pen, scene, QRectF(5, side + 32, pen.width - 10, pen.height - side - 32))
 
     def table(self) -> Sequence[Sequence[object]]:
-        votes = self.scene.reading.explanation.votes if self.scene else []
+        votes = self.scene.reading.explanation.votes.tolist() if self.scene else []
         return [("tree", "vote"), *enumerate(votes, 1)]
 
     def _draw_features(self, pen: Pen, scene: Predicting, area: QRectF) -> None:
