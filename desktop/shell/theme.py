@@ -127,8 +127,6 @@ class Theme:
         palette.setColor(QPalette.ColorRole.HighlightedText, c.panel)
         palette.setColor(QPalette.ColorRole.PlaceholderText, c.muted)
         palette.setColor(QPalette.ColorRole.Link, c.blue)
-        app.setPalette(palette)
-        app.setFont(font(self.px(13)))
         names = {field.name: getattr(c, field.name).name() for field in fields(c)}
         names |= {f"px{size}": f"{self.px(size)}px" for size in range(1, 40)}
         names |= {f"type{size}": f"{self.type_size(size)}px" for size in range(10, 30)}
@@ -136,7 +134,11 @@ class Theme:
         names |= {"drawer": f"{self.px(12 * self.reading)}px"}
         names |= {"tint": mix(c.panel, c.blue, 0.14).name()}
         sheet = (FOLDER / "style.qss").read_text(encoding="utf-8")
-        app.setStyleSheet(Template(sheet).substitute(names))
+        sheet = Template(sheet).substitute(names)
+        if sheet != app.styleSheet():  # This restyles every widget, which takes a moment.
+            app.setPalette(palette)
+            app.setFont(font(self.px(13)))
+            app.setStyleSheet(sheet)
 
 
 theme = Theme()

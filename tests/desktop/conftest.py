@@ -1,7 +1,8 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QEvent, QSettings, QTimer
+from PySide6.QtWidgets import QApplication
 
 from desktop.shell.theme import theme
 from desktop.shell.window import Window
@@ -25,3 +26,4 @@ def window(qtbot, tmp_path):
     assert not [thread for thread in threading.enumerate() if thread.name == "worker"]
     assert not [t for t in window.findChildren(QTimer) if t.isActive() and not t.isSingleShot()]
     window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
