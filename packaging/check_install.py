@@ -31,7 +31,7 @@ class Installed:
         self.program, self.home = program, home
         unwanted = ("PYTHONPATH", "QT_QPA_PLATFORM", "VIRTUAL_ENV", "WAYLAND_DISPLAY")
         self.environment = {k: v for k, v in os.environ.items() if k not in unwanted}
-        self.environment["HOME"] = str(home)
+        self.environment["HOME"] = self.environment["WIN_PD_OVERRIDE_LOCAL_APPDATA"] = str(home)
         for kind in ("CONFIG", "DATA", "STATE"):
             self.environment[f"XDG_{kind}_HOME"] = str(home / kind.lower())
 
