@@ -5,7 +5,7 @@ from functools import cache
 from string import Template
 
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMainWindow
 
 from assets import FOLDER
 
@@ -119,6 +119,7 @@ class Theme:
             app.setStyle("Fusion")
             for path in sorted((FOLDER / "fonts").glob("*.?tf")):
                 QFontDatabase.addApplicationFont(str(path))
+            app.setFont(font(13))
         palette = QPalette(c.panel, c.page)
         palette.setColor(QPalette.ColorRole.Base, c.panel)
         for role in (QPalette.ColorRole.Text, QPalette.ColorRole.WindowText):
@@ -135,10 +136,12 @@ class Theme:
         names |= {"tint": mix(c.panel, c.blue, 0.14).name()}
         sheet = (FOLDER / "style.qss").read_text(encoding="utf-8")
         sheet = Template(sheet).substitute(names)
-        if sheet != app.styleSheet():  # This restyles every widget, which takes a moment.
+        if palette.window().color() != app.palette().window().color():
             app.setPalette(palette)
-            app.setFont(font(self.px(13)))
-            app.setStyleSheet(sheet)
+        # On the application, it would also restyle the hundreds of menus that plots never show.
+        for window in app.topLevelWidgets():
+            if isinstance(window, QMainWindow) and sheet != window.styleSheet():
+                window.setStyleSheet(sheet)
 
 
 theme = Theme()

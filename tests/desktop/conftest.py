@@ -1,7 +1,7 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QEvent, QSettings, QTimer
+from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from desktop.shell.theme import theme
@@ -16,9 +16,10 @@ def window(qtbot, tmp_path):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
     window = Window()
     theme.animate = False
+    window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(1280, 720)
     with qtbot.waitActive(window):
-        window.showNormal()
+        window.show()
         window.activateWindow()
     yield window
     window.close()
