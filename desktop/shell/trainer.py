@@ -229,6 +229,7 @@ class Trainer(Timeline, Generic[S, St, R]):
         if self.place:
             self.stop()
             self.shelf.put_aside(self.place.run)
+            release_memory()
         self.shelf.keep(place.run)
         self._measurer.cancel()
         self.place, self.baselines = place, None
