@@ -1,6 +1,6 @@
-"""`Lanes`: one number for each of 64 networks, which kernels add and multiply as if it were one.
+"""`Lanes`: one number for each of 32 networks, which kernels add and multiply as if it were one.
 
-The processor does that in a few instructions, so a kernel written for one network plays 64 at
+The processor does that in a few instructions, so a kernel written for one network plays 32 at
 once. Each lane gets exactly the float32 result that it would get alone. Nothing here is needed to
 understand the learning.
 """
@@ -13,7 +13,8 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, overload, register_model
 
-WIDTH = 64
+WIDTH = 32
+"""So few that the weights of their memory loops stay in the processor's nearest cache."""
 Lanes = Any
 """It exists only inside kernels. In an array it is a last axis of `WIDTH` float32 values."""
 
@@ -73,7 +74,7 @@ def _if_equal(_typing: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
 def _nonzero(_typing: Any, lanes: Any) -> Any:
     def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         flags = builder.fcmp_ordered("!=", values[0], _VECTOR(None))
-        return builder.bitcast(flags, ir.IntType(WIDTH))
+        return builder.zext(builder.bitcast(flags, ir.IntType(WIDTH)), ir.IntType(64))
 
     return types.int64(_LANES), emit
 

@@ -1,7 +1,7 @@
 """Networks at play: the forward pass, and the two kernels that drive it.
 
 `score` plays a population for evolution, and `watch` plays one network and keeps every detail.
-Each value marked `Lanes` stands for 64 networks side by side, but the code reads as for one.
+Each value marked `Lanes` stands for 32 networks side by side, but the code reads as for one.
 """
 
 from typing import NamedTuple
@@ -18,7 +18,7 @@ CLIP, TANH = ACTIVATIONS.index("clip"), ACTIVATIONS.index("tanh")
 
 
 class Team(NamedTuple):
-    """64 networks and their thoughts during one game. The last axis of each array is the lanes."""
+    """32 networks and their thoughts during one game. The last axis of each array is the lanes."""
 
     weights: Array
     """(neurons × columns), laid out as in `network`."""
@@ -91,18 +91,26 @@ def firing(team: Team) -> int:
 def remember(team: Team, frame: int) -> None:
     """memory ← W·h + b, for the frame after this one."""
     neurons, active = len(team.h), firing(team)
-    # Most of the time goes here, and two neurons at once share the fetching of h.
-    for i in range(0, neurons, 2):
-        k = min(i + 1, neurons - 1)
-        w_i, w_k = team.weights[i, team.inputs :], team.weights[k, team.inputs :]
-        total_i, total_k, senders = load(w_i[neurons]), load(w_k[neurons]), active
+    # Most of the time goes here, and four neurons at once share the fetching of h.
+    w, loop, last = team.weights, team.inputs, neurons - 1
+    for a in range(0, neurons, 4):
+        b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
+        bias, senders = loop + neurons, active
+        sums = load(w[a, bias]), load(w[b, bias]), load(w[c, bias]), load(w[d, bias])
         while senders:
             j = lowest_bit(senders)
-            total_i = total_i + load(w_i[j]) * load(team.h[j])
-            total_k = total_k + load(w_k[j]) * load(team.h[j])
+            h, column = load(team.h[j]), np.uint64(loop + j)
+            sums = (
+                sums[0] + load(w[a, column]) * h,
+                sums[1] + load(w[b, column]) * h,
+                sums[2] + load(w[c, column]) * h,
+                sums[3] + load(w[d, column]) * h,
+            )
             senders &= senders - 1
-        store(team.memory[frame + 1, i], total_i)
-        store(team.memory[frame + 1, k], total_k)
+        store(team.memory[frame + 1, a], sums[0])
+        store(team.memory[frame + 1, b], sums[1])
+        store(team.memory[frame + 1, c], sums[2])
+        store(team.memory[frame + 1, d], sums[3])
 
 
 @inner
@@ -157,7 +165,7 @@ def new_team(neurons: int, width: int, exam: Exam, activation: int) -> Team:
 
 @inner
 def seat(team: Team, networks: Array) -> None:
-    """Put up to 64 networks in the lanes, each with its neurons at 0."""
+    """Put up to 32 networks in the lanes, each with its neurons at 0."""
     for i in range(networks.shape[1]):
         for lane in range(len(networks)):
             for column in range(networks.shape[2]):
@@ -175,11 +183,11 @@ def score(networks: Array, exam: Exam, activation: int) -> tuple[Array, Array]:
     count, neurons, width = networks.shape
     team = new_team(neurons, width, exam, activation)
     groups = -(-count // WIDTH)
-    winners = np.zeros((len(exam.order), groups), np.int64)
+    winners = np.zeros((len(exam.order), -(-count // 64)), np.int64)
     wins = np.zeros((groups, WIDTH), np.float32)
     for group in range(groups):
         members = networks[group * WIDTH : (group + 1) * WIDTH]
-        seated = -1 if len(members) == WIDTH else (1 << len(members)) - 1
+        seated, (word, offset) = (1 << len(members)) - 1, divmod(group * WIDTH, 64)
         seat(team, members)
         first = every(0)
         for case in exam.order:
@@ -191,7 +199,7 @@ def score(networks: Array, exam: Exam, activation: int) -> tuple[Array, Array]:
                     first = choose(team)
             see_pick(team, exam.lengths[case], exam.deals[case], first)
             won = is_pair(exam.deals[case], first, choose(team))
-            winners[case, group] = nonzero(won) & seated
+            winners[case, word] |= (nonzero(won) & seated) << offset
             store(wins[group], load(wins[group]) + won)
     return winners, wins.ravel()[:count].astype(np.int64)
 

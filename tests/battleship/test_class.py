@@ -18,7 +18,7 @@ EXAMPLE = Path(__file__).parents[2] / "docs" / "examples" / "fleets.csv"
 TEXT = EXAMPLE.read_text(encoding="utf-8")
 HEADER = "Name,Carrier,Battleship,Cruiser,Submarine,Destroyer\n"
 GOOD = "A1-A5,B1-B4,C1-C3,D1-D3,E1-E2"
-BAD = f"{HEADER}Ann,{GOOD}\n\nBo,A1-A4,B1-C4,K1-K3,,soon\nCy,A1-A5,A3-D3,F1-F3,G1-G3,H1-H2\n"
+BAD = f"{HEADER}Red,{GOOD}\n\nBlue,A1-A4,B1-C4,K1-K3,,soon\nGreen,A1-A5,A3-D3,F1-F3,G1-G3,H1-H2\n"
 
 
 def reordered(text):
@@ -70,14 +70,14 @@ def test_a_damaged_table_gives_legal_fleets_or_a_message(at, cut, noise):
 
 def test_every_fault_is_reported_by_row_ship_and_cause():
     found = roster.parse(BAD.encode())
-    assert (found.names, found.bad_rows) == (("Ann",), 2)
+    assert (found.names, found.bad_rows) == (("Red",), 2)
     assert [str(problem).split(". ")[0] for problem in found.problems] == [
-        "Row 4 (Bo), carrier: A1-A4 has length 4, and needs 5.",
-        "Row 4 (Bo), battleship: B1-C4 is not along one row or one column.",
-        "Row 4 (Bo), cruiser: 'K1' is not a square: use A1 to J10.",
-        "Row 4 (Bo), submarine: It is missing",
-        "Row 4 (Bo), destroyer: 'soon' is not two squares",
-        "Row 5 (Cy), battleship: It overlaps the carrier at A3.",
+        "Row 4 (Blue), carrier: A1-A4 has length 4, and needs 5.",
+        "Row 4 (Blue), battleship: B1-C4 is not along one row or one column.",
+        "Row 4 (Blue), cruiser: 'K1' is not a square: use A1 to J10.",
+        "Row 4 (Blue), submarine: It is missing",
+        "Row 4 (Blue), destroyer: 'soon' is not two squares",
+        "Row 5 (Green), battleship: It overlaps the carrier at A3.",
     ]
 
 

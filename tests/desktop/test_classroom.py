@@ -56,14 +56,14 @@ def test_bad_rows_are_listed_and_can_be_left_out(view, open_file):
     assert len(view.scene.group.roster.names) == 24
     open_file(BAD)
     click(view.go_on)
-    assert view.scene.group.roster.names == ("Ann",)
+    assert view.scene.group.roster.names == ("Red",)
     assert "2 left out" in view.sentence.text()
 
     click(view.rematch_button)
     assert "two different fleets" in view.sentence.text()
     open_file("shopping\nmilk\n")
     assert "no column for" in view.sentence.text()
-    assert view.scene.group.roster.names == ("Ann",)
+    assert view.scene.group.roster.names == ("Red",)
 
 
 def test_a_name_stays_text(view, open_file):
