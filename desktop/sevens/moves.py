@@ -13,6 +13,7 @@ MOST_THOUGHTS = 5
 
 class Moves(Canvas[Sitting]):
     title = "Moves"
+    about = "The game so far, as you saw it. A gift between the other two stays hidden from you."
     design = (310, 490)
 
     def refresh(self, scene: Sitting) -> None:

@@ -75,6 +75,10 @@ class Costliest(Canvas[Review]):
 
 class YourChance(Plot[Review]):
     title = "Your win chance, move by move"
+    about = (
+        "The champion's estimate after each of your moves. Where the dashed line is higher, it "
+        "would have chosen another card."
+    )
     design = (1200, 160)
 
     def chart(self, scene: Review) -> Chart:

@@ -18,6 +18,10 @@ from desktop.widgets.pen import LEFT, RIGHT, Pen
 
 class Seating(Canvas[Sitting]):
     title = "Table"
+    about = (
+        "You sit South. Click a card with a blue edge to play it, or any card when you have to "
+        "give one. With the keyboard, the arrows move and Enter chooses."
+    )
     design = (860, 490)
 
     def __init__(self, choose: Callable[[int], None] | None = None) -> None:
