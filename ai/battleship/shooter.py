@@ -150,6 +150,7 @@ class ShooterLearner(Learner[ShooterSettings, ShooterState, Growth]):
         gap=1,
         growth=1.4,
         first=1,
+        settled=100,
         lower_is_better=True,
     )
     stride = CORES

@@ -4,6 +4,7 @@ A round is a learner's unit of work: a game, a generation or a tree. Settings an
 values: nothing writes to a state's arrays once it exists, so threads can share it.
 """
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
@@ -58,6 +59,8 @@ class Curve:
     growth: float
     """...and later come whenever the run has grown by this factor."""
     first: int = 0
+    settled: float = math.inf
+    """Past this round the curve is flat and dear to measure, so each point is three times on."""
     percent: bool = False
     lower_is_better: bool = False
 
@@ -69,7 +72,8 @@ class Curve:
         point = self.first
         while True:
             yield point
-            point += max(1, round(point * (self.growth - 1) / self.gap)) * self.gap
+            growth = 3 if point > self.settled else self.growth
+            point += max(1, round(point * (growth - 1) / self.gap)) * self.gap
 
     def format(self, value: float) -> str:
         return f"{value:.1%}" if self.percent else f"{round(value, 1):g}"
