@@ -16,5 +16,6 @@ if __name__ == "__main__":
         runs, path = script["train"](), lesson.shipped()[game]
         for key, run in runs.items():
             run.name = key
+            run.measure_baselines()
         lesson.save(lesson.Lesson(lesson.TITLES[game], script["steps"](runs), runs), path)
         print(f"{path.name}: {path.stat().st_size / 2**20:.1f} MB")

@@ -43,7 +43,7 @@ class Feature(NamedTuple):
         if self.kind == "count" and threshold == 0:
             return f"any {self.name}?"
         if self.kind == "count":
-            return f"more than {threshold} {self.name}?"
+            return f"{threshold + 1} or more {self.name}?"
         return f"{self.name} over {self.show(threshold)}?"
 
 

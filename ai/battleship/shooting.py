@@ -123,11 +123,6 @@ class Games(NamedTuple):
     def score(self) -> Estimate:
         return mean(self.shots)
 
-    @property
-    def histogram(self) -> Array:
-        """How many games took 0, 1, ... 100 shots."""
-        return np.bincount(self.shots, minlength=SQUARES + 1)
-
     def target(self, game: int) -> Target:
         """One game, with its shots in order."""
         turns = self.turns[game]

@@ -96,8 +96,7 @@ def example(
 class Habits(NamedTuple):
     opening: Array
     """(100,): the share of games in which each square is among the first ten shots."""
-    search: Array
-    """The squares that it fires at, in order, for as long as it only misses."""
+    first_shot: int
     probes: Estimate
     """Shots a game beside a ship that is down already, while no other ship is wounded."""
     probe_hits: Estimate | None
@@ -123,12 +122,10 @@ def habits(games: Games) -> Habits:
         near.append((ships != NO_SHIP).mean(axis=1, where=beside))
         far.append((ships != NO_SHIP).mean(axis=1, where=~beside & ~own))
     probes = beside_wreck & ~chasing & (games.turns > 0)
-    first_hit = np.where(ships != NO_SHIP, turns, SQUARES).min(axis=1)
-    unluckiest = int(first_hit.argmax())
     hits, tries = int((probes & (ships != NO_SHIP)).sum()), int(probes.sum())
     return Habits(
         opening=(turns <= 10).mean(axis=0),
-        search=np.array(games.target(unluckiest).shots[: first_hit[unluckiest]]),
+        first_shot=int(turns[0].argmin()),
         probes=mean(probes.sum(axis=1)),
         probe_hits=proportion(hits, tries) if tries else None,
         ship_beside=mean(np.mean(near, axis=0)),

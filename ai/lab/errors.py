@@ -6,3 +6,7 @@ class UserError(Exception):
 
     The message names the cause and the cure, and is shown as it is, with no traceback.
     """
+
+
+MISREAD = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
+"""What code raises when JSON from a file does not have the shape that it should."""

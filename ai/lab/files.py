@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
@@ -14,7 +14,7 @@ import numpy as np
 
 from ai.lab.arrays import Array, Arrays, checked
 from ai.lab.checkpoints import Checkpoints
-from ai.lab.errors import UserError
+from ai.lab.errors import MISREAD, UserError
 from ai.lab.learner import AnyLearner, Learner, R, S, St, choose
 from ai.lab.output import replacing
 from ai.lab.run import MAX_ROUNDS, Chapter, Run
@@ -32,7 +32,7 @@ MAX_JSON_BYTES = 2**24
 AnyRun = Run[Any, Any, Any]
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, MemoryError),
-    *(LookupError, ValueError, TypeError, AttributeError, OverflowError, SyntaxError),
+    *(SyntaxError, *MISREAD),
 )
 
 
@@ -66,6 +66,7 @@ def write(run: AnyRun, file: BinaryIO, history: int, showing: Sequence[int] = ()
         "checkpoints": [state.round for state in states],
         "summary_every": summaries.every,
         "curve": {point: scores for point, scores in run.curve.items() if point <= last.round},
+        "baselines": run.baselines,
     }
     arrays = {"summaries": summaries.rows}
     for state in states:
@@ -174,13 +175,15 @@ def _read_run(manifest: dict[str, Any], arrays: Arrays, learner: AnyLearner) -> 
     every = whole(manifest["summary_every"], 1)
     rows = checked(arrays, "summaries", np.float32, (rounds[-1] // every, len(learner.columns)))
     curve = {
-        whole(int(point), 0, rounds[-1]): {key: read_estimate(*e) for key, e in scores.items()}
+        whole(int(point), 0, rounds[-1]): read_estimates(scores)
         for point, scores in manifest["curve"].items()
     }
     seed = whole(manifest["seed"], 0, MAX_SEED)
     preset = manifest["preset"].strip().lower()
     run = Run(learner, preset, seed, chapters, states, Summaries(rows, every), curve)
     run.name = str(manifest["name"])
+    if baselines := manifest.get("baselines"):
+        run.baselines = read_estimates(baselines)
     return run
 
 
@@ -194,3 +197,7 @@ def read_estimate(value: float, low: float, high: float, samples: int) -> Estima
     if not np.isfinite([value, low, high]).all():
         raise ValueError(value)
     return Estimate(float(value), float(low), float(high), whole(samples))
+
+
+def read_estimates(written: Mapping[str, Any]) -> dict[str, Estimate]:
+    return {name: read_estimate(*estimate) for name, estimate in written.items()}

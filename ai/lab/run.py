@@ -69,6 +69,8 @@ class Run(Generic[S, St, R]):
         self.summaries = summaries
         self.curve = curve
         """The measured points by round. Replaced, never changed, so that readers need no lock."""
+        self.baselines: Mapping[str, Estimate] | None = None
+        """The fixed levels of the curve, once they have been measured."""
         self.name = ""
         self.drifted = False
         """Whether a replay has missed a stored state, as it may in a file from another machine."""
@@ -196,6 +198,11 @@ class Run(Generic[S, St, R]):
             )
             self.curve = dict(sorted({**self.curve, round_: scores}.items()))
         return scores
+
+    def measure_baselines(self) -> Mapping[str, Estimate]:
+        if self.baselines is None:
+            self.baselines = self.learner.baselines(self.settings)
+        return self.baselines
 
     def changes(self) -> list[str]:
         """What happened at each fork, in words."""

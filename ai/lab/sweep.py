@@ -9,7 +9,7 @@ from itertools import product
 from typing import Any, NamedTuple, Self
 
 from ai.lab.errors import UserError
-from ai.lab.files import AnyRun, read_estimate, whole
+from ai.lab.files import AnyRun, read_estimates, whole
 from ai.lab.learner import AnyLearner, choose
 from ai.lab.run import Run
 from ai.lab.settings import Settings, Value, describe
@@ -114,10 +114,7 @@ class Sweep:
         sweep, trials = cls(learner, *written[:-1]), []
         for group, seed, rounds, points, failure in written[-1]:
             keys = range(len(sweep.groups))[group], range(sweep.seeds)[seed], whole(rounds)
-            curve = {
-                point: {key: read_estimate(*each) for key, each in points[str(point)].items()}
-                for point in sweep.points(group)
-            }
+            curve = {point: read_estimates(points[str(point)]) for point in sweep.points(group)}
             trials.append(Trial(*keys, curve, str(failure)))
         return sweep, trials
 

@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -70,13 +70,19 @@ def find(name: str) -> Path:
     return shipped().get(name.lower(), Path(name))
 
 
+def fit(steps: Sequence[Step]) -> bool:
+    """Whether a file may hold these steps, with room left for writing their texts."""
+    size = len(json.dumps([step.pose for step in steps]))
+    return len(steps) <= MAX_STEPS and size < files.MAX_JSON_BYTES // 2
+
+
 def save(lesson: Lesson, path: Path) -> None:
     """Each shown round is stored with the state that it starts from, so nothing is retrained."""
     keys = list(dict.fromkeys(key for step in lesson.steps for key in step.runs))
-    steps = [asdict(step) for step in lesson.steps]
+    steps = [vars(step) for step in lesson.steps]
     manifest = {"format": FORMAT, "title": lesson.title, "runs": keys, "steps": steps}
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(zipfile.ZipInfo("lesson.json"), json.dumps(manifest, indent=1))
+        archive.writestr(zipfile.ZipInfo("lesson.json"), json.dumps(manifest), zipfile.ZIP_DEFLATED)
         for number, key in enumerate(keys):
             shown = [step.round for step in lesson.steps if list(step.runs[:1]) == [key]]
             content = io.BytesIO()

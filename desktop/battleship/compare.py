@@ -93,8 +93,9 @@ class Beside(Canvas[Predicting]):
     about = (
         "**Posterior** weighs whole fleets that agree with the shots, so its map is as near to the "
         "truth as any. On the right is this forest's map minus the other: blue where the forest is "
-        "more hopeful, and orange where it is less.\n\n"
-        "The menu below also offers the shipped forests, and every other run that you have trained."
+        "more hopeful, and orange where it is less. Its ring marks the square that is being "
+        "followed.\n\nThe menu below also offers the shipped forests, and every other run that you "
+        "have trained."
     )
     design = (490, 260)
 
@@ -128,17 +129,18 @@ class Beside(Canvas[Predicting]):
             )
             return
         area, view = QRectF(0, 19, pen.width, pen.height - 21), reading.view
-        left, right = (lay_grid(pen, cell(area, 1, 2, 0, side, 14), False) for side in (0, 1))
+        left, right = (lay_grid(pen, cell(area, 1, 2, 0, side, 8)) for side in (0, 1))
         best, gaps = int(chances.argmax()), reading.chances - chances
         words = f"{name} prefers {SQUARE_NAMES[best]}"
-        pen.heading(left.left, left.top - 19, left.area.width(), words)
+        pen.heading(left.left, left.top - 33, left.area.width(), words)
         draw_map(pen, left, chances, view.squares)
         draw_ring(pen, left.square(best))
         add_spots(pen, left, partial(chance_tip, view, chances))
         pen.heading(
-            right.left, right.top - 19, right.area.width(), "this forest minus that, in points"
+            right.left, right.top - 33, right.area.width(), "this forest minus that, in points"
         )
         draw_map(pen, right, gaps, view.squares, max(np.abs(gaps).max(), 0.15), _gap)
+        draw_ring(pen, right.square(reading.square))
         add_spots(pen, right, lambda at: f"{SQUARE_NAMES[at]}: {signed(100 * gaps[at], 1)} points")
 
     def table(self) -> Sequence[Sequence[object]]:

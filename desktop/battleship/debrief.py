@@ -11,7 +11,8 @@ from desktop.battleship.maps import whole_page
 from desktop.shell.theme import faded, theme
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.chart import Chart, Line, series_style
-from desktop.widgets.panel import Panel, Panels
+from desktop.widgets.panel import Panel
+from desktop.widgets.panels import Panels
 from desktop.widgets.pen import Pen
 from desktop.widgets.plot import Plot
 

@@ -7,10 +7,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from ai.battleship.rules import SHIP_SQUARES, SQUARES
+from ai.battleship.trial import FLEETS, FOREST, Result
 from ai.battleship.yardsticks import YARDSTICKS
 from ai.lab.arrays import Array
 from desktop.battleship.growth import counted
-from desktop.battleship.trial import FLEETS, FOREST, Result, Trial
+from desktop.battleship.trial import Trial
 from desktop.shell.theme import mix
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.controls import button
@@ -41,7 +42,7 @@ class Histograms(Canvas[Trial]):
     def refresh(self, scene: Trial) -> None:
         result = scene.results.get(FOREST)
         for made, word, pick in ((self.best, "best", np.min), (self.worst, "worst", np.max)):
-            shots = f": {pick(result.games.shots)} shots" if result else ""
+            shots = f": {pick(result.shots)} shots" if result else ""
             made.setText(f"Replay the {word}{shots}")
             made.setEnabled(result is not None)
         self.go.setText("Stop" if scene.worker.busy else "Play the fleets")
@@ -71,16 +72,16 @@ class Histograms(Canvas[Trial]):
             if result := scene.results.get(name):
                 score = f"{result.score.value:.1f} ± {result.score.margin:.1f}"
                 pen.text(words, score, 13, c.blue if is_forest else c.ink, RIGHT, bold=True)
-                self._draw_bars(pen, lane, result)
+                self._draw_bars(pen, lane, name, result)
 
     def table(self) -> Sequence[Sequence[object]]:
         results = self._trial.results
-        counts = zip(*(result.games.histogram for result in results.values()), strict=True)
+        counts = zip(*(result.histogram for result in results.values()), strict=True)
         return [("shots", *results), *((shots, *row) for shots, row in enumerate(counts))]
 
-    def _draw_bars(self, pen: Pen, lane: QRectF, result: Result) -> None:
-        c, counts, is_forest = pen.colours, result.games.histogram, result.name == FOREST
-        taken = result.games.shots
+    def _draw_bars(self, pen: Pen, lane: QRectF, name: str, result: Result) -> None:
+        c, counts, is_forest = pen.colours, result.histogram, name == FOREST
+        taken = result.shots
         width, fill = lane.width() / (SQUARES - FEWEST + 1), mix(c.panel, c.blue, 0.75)
         for shots in np.flatnonzero(counts).tolist():
             rect = QRectF(_across(lane, shots) - width / 2, lane.top(), width, lane.height())
@@ -88,14 +89,14 @@ class Histograms(Canvas[Trial]):
             bar = rect.adjusted(0.6, rect.height() - height, -0.6, 0)
             pen.box(bar, fill if is_forest else c.faint, radius=1.5)
             replay = partial(self._replay, int(np.argmax(taken == shots)))
-            tip = f"{shots} shots: {counted(counts[shots], 'game')} of {result.name}"
+            tip = f"{shots} shots: {counted(counts[shots], 'game')} of {name}"
             pen.spot(rect, tip, replay if is_forest else None)
         x = _across(lane, result.score.value)
         pen.line([QPointF(x, lane.top() - 2), QPointF(x, lane.bottom())], c.ink, 1.5)
 
     def _replay_game(self, choose: Callable[[Array], np.intp]) -> None:
         if result := self._trial.results.get(FOREST):
-            self._replay(int(choose(result.games.shots)))
+            self._replay(int(choose(result.shots)))
 
 
 def _across(plot: QRectF, shots: float) -> float:

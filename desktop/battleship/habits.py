@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QPointF, QRectF
 
 from ai.battleship.rules import SQUARE_NAMES
+from ai.battleship.trial import FLEETS, FOREST
 from ai.lab.stats import Estimate
 from desktop.battleship.board import add_spots, draw_map, draw_ring, lay_grid
 from desktop.battleship.maps import DESIGN, map_table, whole_page
-from desktop.battleship.trial import FLEETS, FOREST, Trial, describe_forest
+from desktop.battleship.trial import Trial
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.controls import button
 from desktop.widgets.pen import LEFT, RIGHT, Pen
@@ -35,7 +36,7 @@ class Opening(Canvas[Trial]):
             return
         grid, shares = lay_grid(pen, whole_page(pen)), habits.opening
         draw_map(pen, grid, shares, write=lambda share: f"{100 * share:.0f}" * (share >= 0.005))
-        draw_ring(pen, grid.square(int(habits.search[0])))
+        draw_ring(pen, grid.square(habits.first_shot))
         add_spots(pen, grid, lambda at: f"{SQUARE_NAMES[at]}: in {shares[at]:.1%} of openings")
 
     def table(self) -> Sequence[Sequence[object]]:
@@ -66,7 +67,7 @@ class Probing(Canvas[Trial]):
     def draw(self, pen: Pen, scene: Trial) -> None:
         probes, habits = dict(scene.probes), scene.habits
         if habits and scene.place:
-            name = describe_forest(scene.place)
+            name = scene.forest_name
             probes.pop(name, None)
             so_far = " (so far)" * (scene.played(FOREST) < FLEETS)
             probes[name + so_far] = habits.probes
@@ -93,7 +94,7 @@ def _draw_bars(
     pen: Pen, area: QRectF, bars: dict[str, Estimate], scale: int, unit: str, lit: int | None
 ) -> None:
     """Estimates with their intervals, under a heading."""
-    c, pitch = pen.colours, min((area.height() - 20) / MOST_FORESTS, 70)
+    c, pitch = pen.colours, (area.height() - 20) / max(len(bars), 2)
     length = area.width() / max(*(estimate.high for estimate in bars.values()), 1e-9)
     for index, (name, (value, low, high, _)) in enumerate(bars.items()):
         line = QRectF(area.x(), 21 + index * pitch, area.width(), 17)
@@ -102,7 +103,9 @@ def _draw_bars(
         number = f"{scale * value:.{digits}f}{unit} ± {margin:.{digits}f}"
         pen.text(line.adjusted(0, 0, -80, 0), name, 12, c.ink if index == lit else c.muted, LEFT)
         pen.text(line, number, 12, align=RIGHT, bold=True)
-        bar = QRectF(line.x(), line.bottom() + 1, length * value, max(pitch * 0.7 - 18, 9))
+        bar = QRectF(
+            line.x(), line.bottom() + 1, length * value, min(max(pitch * 0.85 - 18, 9), 36)
+        )
         pen.box(bar, c.blue if index == lit else c.faint, radius=3)
         y = bar.center().y()
         pen.line([QPointF(line.x() + length * end, y) for end in (max(low, 0), high)], c.ink, 1.5)

@@ -20,7 +20,8 @@ from desktop.battleship.square import SquareVotes
 from desktop.battleship.trial import Trial
 from desktop.shell.trainer import Trainer
 from desktop.widgets.curve import CurvePlot
-from desktop.widgets.panel import Panel, Panels
+from desktop.widgets.panel import Panel
+from desktop.widgets.panels import Panels
 
 AnyTrainer = Trainer[Any, Any, Any]
 

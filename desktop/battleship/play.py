@@ -29,7 +29,8 @@ from desktop.shell.timeline import Reel
 from desktop.shell.view import Pose
 from desktop.shell.worker import Worker
 from desktop.widgets.controls import Choice, button, toggle
-from desktop.widgets.panel import Panel, Panels
+from desktop.widgets.panel import Panel
+from desktop.widgets.panels import Panels
 
 DUEL = "duel"
 

@@ -14,6 +14,7 @@ from ai.battleship.settings import ShooterSettings
 from ai.battleship.shooter import SHOOTER, Growth, ShooterState
 from ai.battleship.shooting import Shooter, caveat
 from ai.battleship.study import Replay, fresh_fleets
+from ai.battleship.trial import FLEETS
 from ai.lab import files
 from desktop.battleship import layouts
 from desktop.battleship.canopy import arrange
@@ -36,14 +37,15 @@ from desktop.battleship.prediction import (
     read_game,
 )
 from desktop.battleship.sandbox import Sandbox
-from desktop.battleship.trial import FLEETS, Trial
+from desktop.battleship.trial import Trial
 from desktop.shell.stepping import Size
 from desktop.shell.timeline import Speed
 from desktop.shell.train import TrainView
 from desktop.shell.view import Pose
 from desktop.shell.worker import Worker
 from desktop.widgets.controls import Choice, Segments, button, dressed
-from desktop.widgets.panel import Panel, Panels
+from desktop.widgets.panel import Panel
+from desktop.widgets.panels import Panels
 
 GROW, PREDICT, SANDBOX, TEST = "Grow", "Predict", "Sandbox", "Test"
 MODES = {
@@ -175,6 +177,8 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
             return {**pose, "fleet": self._fleet, **self.game.bookmark._asdict()}
         if self.modes.value == SANDBOX:
             return {**pose, **self.sandbox.marks, **self.painting.bookmark._asdict()}
+        if self.modes.value == TEST:
+            return {**pose, **self.trial.pose()}
         return pose
 
     def strike(self, pose: Pose) -> None:
@@ -187,6 +191,8 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
         elif mode == SANDBOX:
             self.sandbox.set_marks(pose.get("hits", []), pose.get("misses", []))
             self.painting.wanted = Bookmark(**given)
+        elif mode == TEST:
+            self.trial.strike(pose)
         self._loaded.pop(mode, None)
         self.turn_to_mode(mode)
         super().strike(pose)
@@ -199,8 +205,12 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
         self.turn_to_mode(PREDICT)
 
     def open_shipped(self, name: str) -> None:
+        def load() -> files.AnyRun:
+            run = files.load_as(players.shipped_path(name), SHOOTER)
+            run.name = name
+            return run
+
         self.say("Opening the forest…")
-        load = partial(files.load_as, players.shipped_path(name), SHOOTER)
         self.trainer.switch("opening a shipped forest", load)
 
     def retrain_apart(self) -> None:

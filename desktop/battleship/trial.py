@@ -1,44 +1,18 @@
-"""Trying a forest on many fresh fleets, with the yardsticks on the same ones."""
+"""The trial of a forest on fresh fleets, as it goes on in the window."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from ai.battleship.shooting import Games, Shooter
-from ai.battleship.study import Habits, evaluate, fresh_fleets, habits
+from ai.battleship.shooting import Shooter
+from ai.battleship.study import Habits
+from ai.battleship.trial import FLEETS, FOREST, Result, describe_forest, try_out
 from ai.battleship.yardsticks import YARDSTICKS
+from ai.lab.files import read_estimates
 from ai.lab.stats import Estimate
 from desktop.battleship.growth import ShooterPlace, counted
 from desktop.shell.worker import Worker
-
-FLEETS = 1000
-AT_ONCE = 40
-FOREST = "forest"
-
-
-class Result(NamedTuple):
-    """One shooter's games so far."""
-
-    name: str
-    games: Games
-    score: Estimate
-    habits: Habits | None
-
-
-def _results(shooters: dict[str, Shooter], rules: str) -> Iterator[Result]:
-    fleets = fresh_fleets(FLEETS)
-    for name, shooter in shooters.items():
-        for games in evaluate(shooter, fleets, rules, at_once=AT_ONCE):
-            yield Result(name, games, games.score, habits(games) if name == FOREST else None)
-
-
-def describe_forest(place: ShooterPlace) -> str:
-    """Enough to tell it from the forests of other runs."""
-    settings, trees = place.moment.settings, place.moment.state.shooter.forest.trees
-    preset = place.run.learner.presets[place.run.preset].settings
-    changed = " changed" if settings.differences(preset).keys() - {"trees", "placer"} else ""
-    return f"{place.run.preset}{changed}, {counted(trees, 'tree')}, {settings.placer} fleets"
 
 
 class Trial(QObject):
@@ -58,8 +32,13 @@ class Trial(QObject):
     def habits(self) -> Habits | None:
         return self.results[FOREST].habits if FOREST in self.results else None
 
+    @property
+    def forest_name(self) -> str:
+        assert self.place
+        return describe_forest(self.place.run, self.place.round)
+
     def played(self, name: str) -> int:
-        return len(self.results[name].games.fleets) if name in self.results else 0
+        return len(self.results[name].shots) if name in self.results else 0
 
     @property
     def is_complete(self) -> bool:
@@ -82,13 +61,24 @@ class Trial(QObject):
         waiting = {name: one for name, one in everyone.items() if self.played(name) < FLEETS}
         if waiting and not self.worker.busy:
             self.worker.stream(
-                lambda: _results(waiting, shooter.rules), self._take, self.changed.emit
+                lambda: try_out(waiting, shooter.rules), self._take, self.changed.emit
             )
         self.changed.emit()
 
     def stop(self) -> None:
         self.worker.cancel()
         self.changed.emit()
+
+    def pose(self) -> dict[str, object]:
+        """What has been found, so that a lesson need not play the fleets again."""
+        done = {n: r.as_json() for n, r in self.results.items() if self.played(n) == FLEETS}
+        return {"results": done, "probes": dict(self.probes)}
+
+    def strike(self, pose: Mapping[str, Any]) -> None:
+        if results := pose.get("results"):
+            self.worker.cancel()
+            self.results |= {name: Result.from_json(each) for name, each in results.items()}
+            self.probes = read_estimates(pose["probes"])
 
     def sentence(self) -> str:
         if not (result := self.results.get(FOREST)):
@@ -100,11 +90,10 @@ class Trial(QObject):
             f"{score.margin:.1f} shots on average, over {score.samples:,} fresh random fleets."
         )
 
-    def _take(self, result: Result) -> None:
-        assert self.place
-        self.results[result.name] = result
+    def _take(self, news: tuple[str, Result]) -> None:
+        name, result = news
+        self.results[name] = result
         if result.habits and self.played(FOREST) == FLEETS:
-            name = describe_forest(self.place)
-            self.probes.pop(name, None)
-            self.probes[name] = result.habits.probes
+            self.probes.pop(self.forest_name, None)
+            self.probes[self.forest_name] = result.habits.probes
         self.changed.emit()

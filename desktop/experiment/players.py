@@ -15,13 +15,14 @@ from ai.contest.arena import Arena, Entry, Snapshot, Source, Standing, agents_in
 from ai.lab.errors import UserError
 from desktop.experiment.section import Bench, Section, name_of
 from desktop.shell import dialogs
-from desktop.shell.desk import Keepsake
 from desktop.shell.theme import theme
+from desktop.shell.view import Record
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.controls import Choice, button, label
 from desktop.widgets.form import Number
 from desktop.widgets.intervals import Ladder
-from desktop.widgets.panel import Panel, Panels
+from desktop.widgets.panel import Panel
+from desktop.widgets.panels import Panels
 from desktop.widgets.pen import Pen
 from desktop.widgets.table import Cell, TablePage
 
@@ -101,7 +102,7 @@ class PlayersSection(Section):
         else:
             self.start()
 
-    def keepsake(self) -> Keepsake | None:
+    def record(self) -> Record | None:
         """The results come back, but not the agents: their code runs only when it is picked."""
         entries, games = list(self.entries), self.games.value()
         options = {key: choice.value for key, choice in self.options.items()}
@@ -110,10 +111,10 @@ class PlayersSection(Section):
             rows = [(n, None if r is None else r.tolist(), *rest) for n, r, *rest in entries]
             return [games, options, rows]
 
-        return Keepsake.of((self.jobs, len(entries)), data) if entries else None
+        return Record((self.jobs, len(entries)), data) if entries else None
 
-    def recover(self, kept: Any) -> None:
-        games, options, rows = kept
+    def recover(self, found: Any) -> None:
+        games, options, rows = found
         entries = [
             Entry(str(n), None if r is None else np.array(r, float), str(p), str(t))
             for n, r, p, t in rows
@@ -123,6 +124,11 @@ class PlayersSection(Section):
         for key, value in options.items():
             self.options[key].select(str(value), str(value))
         self._arena, self.entries = arena, entries
+        self.jobs += 1
+        self.halt()
+
+    def foremost(self, panels: Panels) -> Sequence[Panel]:
+        return panels.panels[:1]
 
     def _ticked(self) -> set[str]:
         usual = [*self._kind.yardsticks, *list(self._runs(False))[-USUAL_RUNS:], *self._added]

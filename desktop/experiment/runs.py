@@ -25,7 +25,8 @@ from desktop.widgets.chart import Chart, Line, series_style
 from desktop.widgets.controls import Choice, button, label
 from desktop.widgets.curve import curve_chart, estimate_line
 from desktop.widgets.form import Number
-from desktop.widgets.panel import Panel, Panels
+from desktop.widgets.panel import Panel
+from desktop.widgets.panels import Panels
 from desktop.widgets.plot import Plot
 from desktop.widgets.table import Cell, TablePage
 
@@ -89,6 +90,7 @@ class RunsSection(Section):
         self.setting = Choice(
             "The setting to change", {k: f.label for k, f in self._fields.items()}
         )
+        self.setting.select(max(self._fields.values(), key=lambda field: field.live).key)
         self.value = entry("Its new value")
         self.fork = button("Fork", self._fork, "Train both futures from that point", "primary")
         self.go.setObjectName("")
@@ -170,7 +172,7 @@ class RunsSection(Section):
             max((run.rounds for run in self._shown), default=1),
             int(self.round.value()),
         )
-        baselines = trainer.baselines or {}
+        baselines = (trainer.place.run.baselines if trainer.place else None) or {}
         self.plot.caption(learner.curve.about)
         self.plot.present(
             curve_chart(learner.curve, learner.noun, lines, baselines, longest, here, close_up=True)

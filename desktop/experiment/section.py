@@ -4,13 +4,12 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 
 from ai.lab.files import AnyRun
 from ai.lab.settings import Field, Settings
-from desktop.shell.desk import Keepsake
 from desktop.shell.trainer import AnyTrainer
 from desktop.shell.view import View
 from desktop.shell.worker import Worker
@@ -87,13 +86,6 @@ class Section(View):
 
     def refresh(self) -> None:
         raise NotImplementedError
-
-    def keepsake(self) -> Keepsake | None:
-        """What it has found, as JSON, to be put by."""
-        return None
-
-    def recover(self, kept: Any) -> None:
-        """The reverse of `keepsake`."""
 
     def work(
         self, job: Callable[[threading.Event], Iterable[T]], show: Callable[[T], object]

@@ -13,10 +13,11 @@ from ai.lab.stats import Estimate
 from ai.lab.sweep import Sweep, Trial, findings
 from desktop.experiment.findings import EveryRun, Findings, MeanCurves, Results
 from desktop.experiment.section import Bench, Section, entry, metric_of, metric_switch, variable
-from desktop.shell.desk import Keepsake
+from desktop.shell.view import Record
 from desktop.widgets.controls import Choice, label
 from desktop.widgets.form import Number
-from desktop.widgets.panel import Panel, Panels
+from desktop.widgets.panel import Panel
+from desktop.widgets.panels import Panels
 
 OWN = "own"
 MOST_COMBINATIONS = 36
@@ -72,19 +73,21 @@ class SweepSection(Section):
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
-    def keepsake(self) -> Keepsake | None:
+    def record(self) -> Record | None:
         if not (self.sweep and self.trials):
             return None
         sweep, trials, question = self.sweep, list(self.trials), self.question.value
-        return Keepsake.of((self.jobs, len(trials)), lambda: [question, sweep.as_json(trials)])
+        return Record((self.jobs, len(trials)), lambda: [question, sweep.as_json(trials)])
 
-    def recover(self, kept: Any) -> None:
-        sweep, trials = Sweep.from_json(self.trainer.learner, kept[1])
-        self.question.pick(kept[0] if kept[0] in self._questions else OWN)
+    def recover(self, found: Any) -> None:
+        sweep, trials = Sweep.from_json(self.trainer.learner, found[1])
+        self.question.pick(found[0] if found[0] in self._questions else OWN)
         self._enter(
             {key: "; ".join(map(str, values)) for key, values in sweep.varied.items()}, sweep.seeds
         )
-        self.sweep, self.trials = sweep, trials
+        self.sweep, self.trials, self._baselines = sweep, trials, {}
+        self.jobs += 1
+        self.refresh()
 
     def _enter(self, varied: Mapping[str, str], seeds: int) -> None:
         pairs = [*varied.items(), ("", "")]

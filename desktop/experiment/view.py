@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from desktop.experiment.players import PlayersSection
 from desktop.experiment.runs import RunsSection
-from desktop.experiment.section import Bench, Section
+from desktop.experiment.section import Bench
 from desktop.experiment.sweep import SweepSection
 from desktop.shell.desk import Desk, Keepsake
 from desktop.shell.view import Pose, View
@@ -37,23 +37,27 @@ class Experiment(QStackedWidget):
 
     def keepsakes(self) -> dict[str, Keepsake]:
         return {
-            f"{self._learner}.{name}.json": keepsake
+            f"{self._learner}.{name}.json": Keepsake.of(*record)
             for name, section in self.sections.items()
-            if isinstance(section, Section) and (keepsake := section.keepsake())
+            if (record := section.record())
         }
 
     def pose(self) -> Pose:
-        return {"section": self.switch.value, **self.section.pose()}
+        record = self.section.record()
+        found = {"found": record.as_json()} if record else {}
+        return {"section": self.switch.value, **self.section.pose(), **found}
 
     def strike(self, pose: Pose) -> None:
         self.turn_to(pose.get("section", "Runs"))
+        if "found" in pose:
+            self.section.recover(pose["found"])
         self.section.strike(pose)
 
     def turn_to(self, name: str) -> None:
         if name not in self.sections:
             self.sections[name] = self._makers[name]()
             section = self.sections[name]
-            if self._desk and isinstance(section, Section):
+            if self._desk:
                 self._desk.recall(f"{self._learner}.{name}.json", section.recover)
             self.addWidget(section)
         self.switch.select(name)

@@ -98,8 +98,11 @@ class LessonEditor(QDialog):
 
     def add(self, tab: Tab) -> None:
         """Add what a tab shows, after the selected step."""
-        if len(self.steps) < MAX_STEPS and (step := capture(tab, self.runs)):
+        step = capture(tab, self.runs)
+        if step and lessons.fit([*self.steps, step]):
             self._insert(self.list.currentRow() + 1, step, list(step.panels))
+        elif step:
+            self.status.setText("That would make the lesson too large to save. Begin another.")
 
     def take(self, lesson: Lesson) -> None:
         """Add all the steps of another lesson."""
@@ -127,7 +130,7 @@ class LessonEditor(QDialog):
         if not self.steps:
             return {}
         lesson = self.lesson
-        return {DRAFT: Keepsake(repr((lesson.title, lesson.steps)), partial(lessons.save, lesson))}
+        return {DRAFT: Keepsake((lesson.title, lesson.steps), partial(lessons.save, lesson))}
 
     def recover(self, desk: Desk) -> None:
         def take(lesson: Lesson) -> None:

@@ -1,11 +1,24 @@
 """Between a lesson's step and the window: setting the one up as the other, both ways."""
 
+import json
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from ai import catalog
+from ai.lab.errors import UserError
 from ai.lab.files import AnyRun
 from ai.lessons.lesson import END, Lesson, Step
+from desktop.shell.poses import striking
 from desktop.shell.tab import Tab
+from desktop.shell.view import View
+
+if TYPE_CHECKING:
+    from desktop.experiment.view import Experiment
+
+
+def _poser(tab: Tab) -> "View | Experiment":
+    assert tab.view
+    return tab.experiments[tab.learner] if tab.mode == "Experiment" else tab.view
 
 
 def stage(tab: Tab, lesson: Lesson, step: Step, is_wanted: Callable[[], bool]) -> None:
@@ -18,11 +31,10 @@ def stage(tab: Tab, lesson: Lesson, step: Step, is_wanted: Callable[[], bool]) -
         tab.turn_to(step.view, step.learner)
         assert tab.view
         try:
-            (tab.experiments[tab.learner] if step.view == "Experiment" else tab.view).strike(
-                step.pose
-            )
-        except (ValueError, TypeError, LookupError, OverflowError):
-            tab.view.refuse("This step sets the view up in a way that it does not understand.")
+            with striking():
+                _poser(tab).strike(step.pose)
+        except UserError as error:
+            tab.view.refuse(str(error))
         tab.view.focus_on(step.panels)
 
     def place() -> None:
@@ -50,7 +62,8 @@ def capture(tab: Tab, runs: dict[str, AnyRun]) -> Step | None:
         return None
     learner = tab.game if tab.mode == "Play" else tab.learner
     place = tab.trains[learner].trainer.place if learner in tab.trains else None
-    pose = (tab.experiments[learner] if tab.mode == "Experiment" else view).pose()
+    pose = _poser(tab).pose()
+    pose = json.loads(json.dumps(pose))  # As it will be when it comes from a file.
     pages = [panel.page for panel in view.panels.panels if panel.isVisible()]
     titles = [page.title for page in pages]
     if not place:

@@ -10,8 +10,8 @@ from ai.memory.network import Network
 from ai.memory.puzzle import MAX_DELAY, Case
 from ai.memory.surgery import examine
 from desktop.memory.match import READY, Match, padded
-from desktop.memory.poses import index
 from desktop.memory.table import Board, Results
+from desktop.shell.poses import index
 from desktop.shell.view import Pose
 
 

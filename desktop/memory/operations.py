@@ -12,7 +12,7 @@ from ai.memory.network import MAX_WEIGHT, Network
 from ai.memory.pruning import living, prune
 from ai.memory.puzzle import MAX_DELAY
 from ai.memory.surgery import INTACT, Examination, Implant, Surgery, examine
-from desktop.memory.poses import index
+from desktop.shell.poses import index
 from desktop.widgets.pen import signed
 
 Act = Sequence[Any]

@@ -15,14 +15,15 @@ from ai.memory import players
 from ai.memory.network import Network
 from desktop.memory.dealing import Dealing
 from desktop.memory.match import Match
-from desktop.memory.poses import index, striking
 from desktop.memory.racing import Racing
 from desktop.memory.scene import Focus, Scene
 from desktop.memory.table import ItsTable, Score, Thinking, YourTable
 from desktop.shell.play import TRAINED, PlayView, Trained
+from desktop.shell.poses import index, striking
 from desktop.shell.view import Pose
 from desktop.widgets.controls import Choice, Segments, button
-from desktop.widgets.panel import Panel, Panels
+from desktop.widgets.panel import Panel
+from desktop.widgets.panels import Panels
 
 RACE, DEAL = "Race it", "Be the dealer"
 OPPONENTS = {

@@ -192,9 +192,8 @@ def _draw_child(pen: Pen, scene: StepScene) -> None:
         (neuron, column), *alike = mutation.weights
         name = scene.network.describe(neuron, column) + (f" ×{len(alike) + 1}" if alike else "")
         pen.text(line.adjusted(0, 0, -104, 0), name, 12, c.muted, LEFT)
-        pen.text(
-            line, f"{signed(mutation.before)} → {signed(mutation.after)}", 12, c.violet, RIGHT, True
-        )
+        change = f"{signed(mutation.before)} → {signed(mutation.after)}"
+        pen.text(line.adjusted(line.width() - 100, 0, 0, 0), change, 12, c.violet, RIGHT, True)
         pen.spot(line, name, partial(scene.choose, neuron=neuron, column=column))
         line = line.translated(0, 18)
     if unlisted := len(birth.mutations) - len(listed):

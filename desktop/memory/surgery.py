@@ -12,7 +12,8 @@ from desktop.memory.weights import Weights
 from desktop.memory.wiring import Wiring
 from desktop.shell.play import TRAINED
 from desktop.widgets.controls import Choice, button, label
-from desktop.widgets.panel import Panel, Panels
+from desktop.widgets.panel import Panel
+from desktop.widgets.panels import Panels
 
 FROM_FILE = "file"
 """The source of a patient that is neither this run's nor shipped."""

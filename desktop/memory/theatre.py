@@ -12,9 +12,9 @@ from PySide6.QtGui import QUndoStack
 
 from ai.memory.network import Network
 from desktop.memory.operations import Act, Record, admitted, perform, prunings
-from desktop.memory.poses import striking
 from desktop.memory.scene import Focus, Scene
 from desktop.shell.play import TRAINED
+from desktop.shell.poses import striking
 from desktop.shell.theme import theme
 from desktop.shell.trainer import Change
 from desktop.shell.worker import Worker

@@ -21,7 +21,6 @@ from desktop.memory.curves import Ancestry, WinsCurve
 from desktop.memory.frames import Frames
 from desktop.memory.operations import Act
 from desktop.memory.population import Population
-from desktop.memory.poses import index, striking
 from desktop.memory.scene import Focus
 from desktop.memory.stages import MemoryPlace, Stage, Step, StepScene
 from desktop.memory.step import ThisStep
@@ -31,19 +30,19 @@ from desktop.memory.weights import Weights
 from desktop.memory.wiring import Wiring
 from desktop.shell import dialogs
 from desktop.shell.play import TRAINED
+from desktop.shell.poses import index, striking
 from desktop.shell.train import TrainView
 from desktop.shell.view import Pose
 from desktop.shell.worker import Worker
 from desktop.widgets.controls import Segments, button
-from desktop.widgets.panel import Panel, Panels
+from desktop.widgets.panel import Panel
+from desktop.widgets.panels import Panels
 
 EVOLUTION, SURGERY = "Evolution", "Surgery"
 KEPT_EXAMINATIONS = 6
 
 
 class MemoryTrain(TrainView[MemorySettings, Generation, Breeding]):
-    projected_aspect = 3.1
-
     def __init__(self) -> None:
         super().__init__(MEMORY, stages.SIZES)
         self.focus = Focus()

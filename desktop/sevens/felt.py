@@ -56,13 +56,19 @@ def draw_hand(
     raised: Sequence[int | None],
     mark: Mark,
     values: Mapping[int, float],
+    gone: int | None = None,
 ) -> dict[int, QRectF]:
-    """Cards with the legal ones raised, and their values beneath. Returns what shows of each."""
+    """Cards with the legal ones raised, and their values beneath. Returns what shows of each.
+
+    The card that is `gone` has just left the hand, and is a ghost.
+    """
     showing = {}
     step = places[1].x() - places[0].x() if len(places) > 1 else 99
     for card, place in zip(cards, places, strict=True):
         rect = place.translated(0, -place.height() * 0.14 * (card in raised))
+        pen.painter.setOpacity(0.45 if card == gone else 1)
         draw_card(pen, rect, spell(card), mark(card))
+        pen.painter.setOpacity(1)
         showing[card] = QRectF(rect.x(), rect.y(), min(rect.width(), step), rect.height())
         if card in values:
             under = QRectF(rect.x() - 1, place.bottom() + 2, showing[card].width() + 2, 13)

@@ -22,7 +22,8 @@ from desktop.shell.play import TRAINED, PlayView, Trained
 from desktop.shell.theme import theme
 from desktop.shell.view import Pose
 from desktop.widgets.controls import Choice, button, toggle
-from desktop.widgets.panel import Panel, Panels
+from desktop.widgets.panel import Panel
+from desktop.widgets.panels import Panels
 
 PAUSE_MS = 650
 """How long a machine waits before it moves, so that the table can be followed."""

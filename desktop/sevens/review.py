@@ -16,7 +16,8 @@ from desktop.widgets.canvas import Canvas
 from desktop.widgets.cards import draw_card
 from desktop.widgets.chart import Chart, Line, percent
 from desktop.widgets.controls import button
-from desktop.widgets.panel import Panel, Panels
+from desktop.widgets.panel import Panel
+from desktop.widgets.panels import Panels
 from desktop.widgets.pen import LEFT, RIGHT, Pen, cell
 from desktop.widgets.plot import Plot
 

@@ -72,6 +72,7 @@ class Table(Canvas[Scene]):
             list(values),
             lambda card: mark(card) or (c.blue if card in values else None),
             values,
+            None if is_deal else move.card,
         )
         on_table = {card: slot(stacks, card) for card in cards_in(view.table)}
         for card, rect in [*showing.items(), *on_table.items()]:

@@ -17,7 +17,8 @@ from desktop.shell.stepping import Size
 from desktop.shell.train import TrainView
 from desktop.shell.view import Pose
 from desktop.widgets.curve import CurvePlot
-from desktop.widgets.panel import Panel, Panels
+from desktop.widgets.panel import Panel
+from desktop.widgets.panels import Panels
 
 SIZES = (
     Size[GameRecord]("Update", stops=lambda record: range(len(record.events))),

@@ -5,7 +5,7 @@ import json
 import logging
 import secrets
 import time
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from ai.lab import files
-from ai.lab.errors import UserError
+from ai.lab.errors import MISREAD, UserError
 from ai.lab.files import AnyRun
 from ai.lab.learner import AnyLearner
 from ai.lab.output import write_text
@@ -24,13 +24,13 @@ INTERVAL_MS = 3000
 
 
 class Keepsake(NamedTuple):
-    version: Hashable
+    version: object
     """It is written again when this changes."""
     write: Callable[[Path], object]
     """Called on a worker."""
 
     @classmethod
-    def of(cls, version: Hashable, data: Callable[[], object]) -> "Keepsake":
+    def of(cls, version: object, data: Callable[[], object]) -> "Keepsake":
         return cls(version, lambda path: write_text(path, json.dumps(data())))
 
 
@@ -57,7 +57,7 @@ class Desk(QObject):
         super().__init__(parent)
         self.folder, self._lock = _claim(root)
         self._gather = gather
-        self._written: dict[str, Hashable] = {}
+        self._written: dict[str, object] = {}
         self._names: WeakKeyDictionary[AnyRun, str] = WeakKeyDictionary()
         self._has_failed = False
         self._worker = Worker(self)
@@ -96,7 +96,7 @@ class Desk(QObject):
             self.own(name)
         except FileNotFoundError:
             pass
-        except (OSError, UserError, ValueError, TypeError, LookupError, AttributeError) as error:
+        except (OSError, UserError, *MISREAD) as error:
             logging.warning("Cannot restore %s: %r", name, error)
 
     def tidy(self) -> None:

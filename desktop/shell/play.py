@@ -44,7 +44,7 @@ class PlayView(View):
         self.rules_button = button(
             "Rules", lambda: dialogs.explain(self.rules_button, self.rules, 480)
         )
-        self.score = Caption("strong")
+        self.score = Caption("status")
         self.bind(self.new_button.click, "N")
         self.bind(self.undo_button.click, "U")
         self.bind(self.hint_button.click, "H")

@@ -132,7 +132,7 @@ class Theme:
         names |= {f"px{size}": f"{self.px(size)}px" for size in range(1, 40)}
         names |= {f"type{size}": f"{self.type_size(size)}px" for size in range(10, 30)}
         names |= {"control": f"{self.px(13 * min(self.reading, 1.1))}px"}
-        names |= {"drawer": f"{self.px(12 * self.reading)}px"}
+        names |= {"drawer": f"{self.px(max(12 * self.reading, 18 * self.projecting))}px"}
         names |= {"tint": mix(c.panel, c.blue, 0.14).name()}
         sheet = (FOLDER / "style.qss").read_text(encoding="utf-8")
         sheet = Template(sheet).substitute(names)

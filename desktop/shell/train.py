@@ -13,7 +13,8 @@ from desktop.shell.trainer import Trainer
 from desktop.shell.view import Pose, View
 from desktop.widgets.controls import Choice, column, frame
 from desktop.widgets.form import SettingsForm
-from desktop.widgets.panel import Panel, Panels
+from desktop.widgets.panel import Panel
+from desktop.widgets.panels import Panels
 from desktop.widgets.transport import Transport
 
 DRIFTED = (
@@ -77,7 +78,7 @@ class TrainView(View, Generic[S, St, R]):
         preset = run.learner.presets[run.preset]
         is_preset = settings == preset.settings and len(run.chapters) == 1
         self.presets.select(
-            run.preset, "" if is_preset else f"{preset.title.split(':')[0]}, changed"
+            run.preset, "" if is_preset else run.name or f"{preset.title.split(':')[0]}, changed"
         )
         self.form.show_values(settings, run.seed)
         self.present(place)
@@ -112,7 +113,7 @@ class TrainView(View, Generic[S, St, R]):
             self.transport.timeline.choose(size=size)
 
     def show_settings(self, is_open: bool) -> None:
-        self.drawer.setFixedWidth(theme.px(290))
+        self.drawer.setFixedWidth(theme.px(400 if theme.projecting else 290))
         self.drawer.setVisible(is_open)
 
     def undo(self) -> None:

@@ -1,7 +1,7 @@
 """A learner's runs in the window: which one is shown, where its timeline stands, and its curve."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Generic
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -9,7 +9,6 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from ai.lab.learner import Learner, R, S, St
 from ai.lab.run import Run
-from ai.lab.stats import Estimate
 from desktop.shell.shelf import Shelf
 from desktop.shell.stepping import END, Place, Size, Walker
 from desktop.shell.timeline import STEPS_PER_SECOND, Speed, Timeline
@@ -56,7 +55,6 @@ class Trainer(Timeline, Generic[S, St, R]):
         self.place: Place[S, St, R] | None = None
         """None until the kernels are ready."""
         self.shelf: Shelf[S, St, R] = Shelf()
-        self.baselines: Mapping[str, Estimate] | None = None
         self.undo_stack = QUndoStack(self, undoLimit=30)
         self._sizes = {size.label: size for size in sizes}
         self._walker, self._describe = walker, describe
@@ -232,7 +230,7 @@ class Trainer(Timeline, Generic[S, St, R]):
             release_memory()
         self.shelf.keep(place.run)
         self._measurer.cancel()
-        self.place, self.baselines = place, None
+        self.place = place
         self.switched.emit()
         self._show(place)
 
@@ -294,21 +292,14 @@ class Trainer(Timeline, Generic[S, St, R]):
         """Fill in the curve behind the training."""
         if not self.place or self._measurer.busy:
             return
-        run, known = self.place.run, self.baselines
+        run = self.place.run
 
-        def points() -> Iterator[Mapping[str, Estimate]]:
-            baselines = self.learner.baselines(run.settings) if known is None else known
-            yield baselines
-            for point in run.unmeasured():
-                run.measure(point)
-                yield baselines
+        def points() -> Iterator[object]:
+            yield run.measure_baselines()
+            yield from map(run.measure, run.unmeasured())
 
-        def show(baselines: Mapping[str, Estimate]) -> None:
-            self.baselines = baselines
-            self.measured.emit()
-
-        if run.unmeasured() or known is None:
-            self._measurer.stream(points, show, then=self._measure)
+        if run.unmeasured() or run.baselines is None:
+            self._measurer.stream(points, lambda _: self.measured.emit(), then=self._measure)
 
 
 AnyTrainer = Trainer[Any, Any, Any]

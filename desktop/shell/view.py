@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -12,11 +12,21 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedWidget, QWidget
 from desktop.shell.theme import theme
 from desktop.widgets.controls import STRETCH, column, frame, label, row
 from desktop.widgets.cover import Cover, Question
-from desktop.widgets.panel import Panel, Panels
+from desktop.widgets.panel import Panel
+from desktop.widgets.panels import Panels
 from desktop.widgets.prose import Prose
 
 Pose = Mapping[str, Any]
 """How a view is set, as JSON values. One from a lesson file may hold anything."""
+
+
+class Record(NamedTuple):
+    """The results that a view holds."""
+
+    version: object
+    """It changes when the results do."""
+    as_json: Callable[[], object]
+    """Safe to call on a worker."""
 
 
 class Preparing(QWidget):
@@ -32,7 +42,7 @@ class Preparing(QWidget):
 
 
 class View(QWidget):
-    projected_aspect = 2.9
+    projected_aspect = 3.1
     """A projector drops panels once together they are this many times as wide as high."""
 
     def __init__(self) -> None:
@@ -120,6 +130,13 @@ class View(QWidget):
     def strike(self, pose: Pose) -> None:
         """The reverse of `pose`. A key that is left out gets its default. Check every index."""
 
+    def record(self) -> Record | None:
+        """What an experiment has found, for a lesson's step and for the next start."""
+        return None
+
+    def recover(self, found: Any) -> None:
+        """The reverse of `record`, given its JSON."""
+
     def foremost(self, panels: Panels) -> Sequence[Panel]:
         """The panels that matter now, which are all that a projector shows."""
         return panels.rows[0]
@@ -139,6 +156,8 @@ class View(QWidget):
         pages = self.panels.pages if self.panels else []
         for part in [*self._controls, *(control for page in pages for control in page.controls)]:
             part.hide()
+        for panel in self.findChildren(Panel):
+            panel.strip(True)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:
@@ -148,7 +167,9 @@ class View(QWidget):
         """Show the panels that were chosen, or that the projector has room for."""
         is_told = theme.projecting and self._is_led and not self.sentence.property("problem")
         self.sentence.setVisible(not (is_told or self._cover.question))
-        self.sentence.setFixedHeight(max(theme.px(46), round(2.5 * theme.type_size(16))))
+        self.sentence.setFixedHeight(
+            max(theme.px(46), round(2.5 * theme.type_size(16)) + theme.px(6))
+        )
         self._line.setMinimumHeight(theme.px(8 if theme.projecting else 46))
         if not (panels := self.panels):
             return

@@ -27,6 +27,8 @@ def as_tip(text: str) -> str:
 class Canvas(Page[Scene]):
     """Subclasses write `draw`. With the focus, arrows move between spots and Enter clicks one."""
 
+    most_stretch = 1.6
+
     def __init__(self) -> None:
         super().__init__()
         self.setMouseTracking(True)

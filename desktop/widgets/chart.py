@@ -56,6 +56,29 @@ class Chart:
     y_ticks: Sequence[float] = ()
     """By default a few round numbers."""
 
+    @property
+    def x_span(self) -> tuple[float, float]:
+        """The range, with room for a symbol at either end."""
+        return _padded(*self.x_range, 0.012)
+
+    @property
+    def y_span(self) -> tuple[float, float]:
+        return _padded(*self.y_range, 0.03)
+
+    def describe(self, line: Line, index: int) -> str:
+        def show(value: float) -> str:
+            return self.y_format(float(f"{value:.4g}"))
+
+        text = f"{line.name}: {show(line.y[index])} at {self.x_name} {self.x_format(line.x[index])}"
+        if line.band and line.band[0][index] < line.band[1][index]:
+            text += f"\n95% interval {show(line.band[0][index])} to {show(line.band[1][index])}"
+        return text
+
+
+def _padded(low: float, high: float, share: float) -> tuple[float, float]:
+    pad = (high - low) * share or 0.5
+    return float(low - pad), float(high + pad)
+
 
 def series_style(index: int) -> tuple[QColor, int]:
     """A colour and a dash that tell one series from the others, also in grey."""

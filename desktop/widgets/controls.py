@@ -1,10 +1,11 @@
 """Small controls in the house style. A click never takes the focus, so the keys keep working."""
 
+import html
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -20,10 +21,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from desktop.shell.theme import theme
+from desktop.shell.theme import font, theme
+from desktop.widgets.pen import text_width
 
 STRETCH = None
 LONGEST_CHOICE = 40
+LEAST_CAPTION = 10
 W = TypeVar("W", bound=QWidget)
 Item = QWidget | QBoxLayout | tuple[QWidget | QBoxLayout, int] | None
 
@@ -97,7 +100,7 @@ def toggle(text: str, change: Callable[[bool], object], tip: str = "") -> QPushB
 
 
 class Caption(QLabel):
-    """One line that takes the room it is given, and ends in … if that is too little."""
+    """One line that takes the room it is given. To fit, it shrinks a little, then ends in …"""
 
     def __init__(self, style: str = "muted") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
@@ -106,11 +109,15 @@ class Caption(QLabel):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        room = self.contentsRect()
-        shown = self.fontMetrics().elidedText(
+        room, size = self.contentsRect(), self.font().pixelSize()
+        fit = room.width() / max(text_width(self.text(), size), 1)
+        smaller = font(max(int(size * min(fit, 1)), min(size, theme.px(LEAST_CAPTION))))
+        shown = QFontMetrics(smaller).elidedText(
             self.text(), Qt.TextElideMode.ElideRight, room.width()
         )
+        self.setToolTip("" if shown == self.text() else f"<p>{html.escape(self.text())}</p>")
         with QPainter(self) as painter:
+            painter.setFont(self.font() if fit >= 1 else smaller)
             painter.drawText(room, self.alignment(), shown)
 
 

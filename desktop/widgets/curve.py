@@ -77,7 +77,7 @@ class CurvePlot(Plot[Any]):
         if not place:
             return None
         self.caption(learner.curve.about)
-        known = (self.trainer.baselines or {}).items()
+        known = (place.run.baselines or {}).items()
         lines, baselines = self.lines(), {k: v for k, v in known if k not in self.withheld}
         return curve_chart(
             learner.curve, learner.noun, lines, baselines, place.run.rounds, place.done

@@ -9,7 +9,7 @@ from ai.lab.stats import Estimate
 from ai.lab.verdicts import Scale
 from desktop.shell.theme import faded
 from desktop.widgets.chart import percent, round_ticks, whole
-from desktop.widgets.pen import RIGHT, Pen, text_width
+from desktop.widgets.pen import MOST_RAISED, RIGHT, Pen, text_width
 
 WIDEST_ROW = 100
 
@@ -24,7 +24,10 @@ class Ladder:
         low, high = (min(values), max(values)) if values else (0.0, 1.0)
         pad = (high - low) * 0.08 or (0.02 if scale.percent else 1)
         self._low, self._high = low - pad, high + pad
-        left = min(max((text_width(name, 12) for name in names), default=0) + 12, pen.width * 0.45)
+        left = min(
+            max((text_width(name, 12) for name in names), default=0) * MOST_RAISED + 12,
+            pen.width * 0.45,
+        )
         self.pitch = min((pen.height - 34) / max(len(names), 1), WIDEST_ROW)
         self._area = area = QRectF(left, 0, pen.width - left - 14, self.pitch * len(names))
         for row, name in enumerate(names):

@@ -19,6 +19,8 @@ class Page(QWidget, Generic[Scene]):
     """A short explanation in Markdown, for someone who has met no machine learning."""
     design = (440, 290)
     """Its size in a 1280 × 720 window. Drawings are scaled from that to fit."""
+    most_stretch: float = 100
+    """How far it may be pulled out of that shape. Past this, its panel gives it margins."""
 
     captioned = Signal()
     refused = Signal(str)

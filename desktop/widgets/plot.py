@@ -1,64 +1,70 @@
-"""A page that shows a `Chart` with pyqtgraph, its curves labelled at their ends."""
+"""A page that shows a `Chart`: named axes, curves labelled at their ends, and points to click."""
 
 from collections.abc import Sequence
-from typing import Any
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QToolTip
+from PySide6.QtCore import QEvent, QPointF, QRectF
+from PySide6.QtGui import QColor, QResizeEvent
 
-from desktop.shell.theme import faded, font, theme
-from desktop.widgets.canvas import as_tip
-from desktop.widgets.chart import Chart, Line, binned, round_ticks, spread
-from desktop.widgets.page import Page, Scene
-from desktop.widgets.pen import LEFT, Pen, text_width
+from desktop.shell.theme import faded, theme
+from desktop.widgets.canvas import Canvas
+from desktop.widgets.chart import Chart, Line, round_ticks, spread
+from desktop.widgets.page import Scene
+from desktop.widgets.pen import LEFT, RIGHT, Pen, Spot, text_width
+from desktop.widgets.strokes import Strokes
 
-_DASHES = (None, [3.5, 2.5], [1, 2], [5, 2, 1, 2])
-
-
-class _Stroke(pg.PlotCurveItem):  # type: ignore[misc]
-    """pyqtgraph measures pens in device pixels, which makes lines thin on a sharp screen."""
-
-    thickness = 1.0
-
-    def paint(self, painter: QPainter, *others: object) -> None:
-        # The engine's device is the picture, when a widget is drawn into one.
-        ratio = painter.paintEngine().paintDevice().devicePixelRatioF()
-        self.opts["pen"].setWidthF(self.thickness * ratio)
-        super().paint(painter, *others)
+LEFT_MARGIN, FOOT, LEADER = 42, 34, 12
+KEYBOARD_STOPS = 60
+"""On a longer line, the arrows move among this many of its points."""
 
 
-class Plot(Page[Scene]):
+class Label(NamedTuple):
+    """The name of a line or a level, and the point where that ends."""
+
+    text: str
+    x: float
+    y: float
+    colour: QColor
+    is_line: bool
+
+
+def labels_of(chart: Chart) -> list[Label]:
+    muted, right = theme.colours.muted, chart.x_range[1]
+    labels = [Label(name, right, y, muted, False) for name, y in chart.levels.items()]
+    for line in chart.lines:
+        if len(line.x) and (end := line.name if line.end is None else line.end):
+            labels.append(Label(end, float(line.x[-1]), float(line.y[-1]), line.colour, True))
+    return labels
+
+
+class Plot(Canvas[Scene]):
     """Subclasses write `chart`, and `pick` if a click on a point means something."""
 
     design = (590, 160)
+    most_stretch = 100
     waiting = ""
     """What it says while it has no chart."""
 
     def __init__(self) -> None:
         super().__init__()
         self.shown: Chart | None = None
-        self._view = pg.PlotWidget(self, background=None, enableMenu=False)
-        self._view.setFrameShape(QFrame.Shape.NoFrame)
-        self._view.setStyleSheet("background: transparent")
-        self._view.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self._view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._view.setAntialiasing(True)
-        self._plot = self._view.getPlotItem()
-        self._plot.hideButtons()
-        self._plot.disableAutoRange()
-        self._items: dict[type, list[Any]] = {}
-        self._used: dict[type, int] = {}
-        self._labels: list[tuple[str, float, QColor, bool]] = []
-        self._edge = 0.0
+        self._strokes = Strokes(self)
+        self._area = QRectF()
+        """What the chart's spans fill, in the pen's units."""
 
     def chart(self, scene: Scene) -> Chart | None:
         raise NotImplementedError
 
     def pick(self, line: Line, index: int) -> None:
         """A point was clicked."""
+
+    @property
+    def scale(self) -> float:
+        """A plot takes any shape, so only its type and lines are scaled."""
+        least = theme.type_size(11) / 11 * (1 if theme.projecting else 0.9)
+        return max(min(super().scale, 2 * theme.zoom), least)
 
     def refresh(self, scene: Scene) -> None:
         self.redraw()
@@ -67,7 +73,7 @@ class Plot(Page[Scene]):
         """Ask for the chart again, as when a worker has brought more of it."""
         if self.scene is not None and self.isVisible():
             self.shown = self.chart(self.scene)
-            self._view.setVisible(self.shown is not None)
+            self._strokes.setVisible(self.shown is not None)
             if self.shown:
                 self._lay_out(self.shown)
             self.update()
@@ -81,147 +87,37 @@ class Plot(Page[Scene]):
             rows += [(line.name, *point) for point in zip(line.x, line.y, low, high, strict=True)]
         return rows
 
-    @property
-    def _zoom(self) -> float:
-        least = theme.type_size(11) / 11 * (1 if theme.projecting else 0.9)
-        return max(min(self.scale, 2 * theme.zoom), least)
+    def point(self, x: float, y: float) -> QPointF:
+        """Where a point of the chart is drawn, in the pen's units."""
+        assert self.shown
+        (left, right), (low, high), area = self.shown.x_span, self.shown.y_span, self._area
+        across, up = (x - left) / (right - left), (y - low) / (high - low)
+        return QPointF(area.left() + across * area.width(), area.bottom() - up * area.height())
 
-    def _lay_out(self, chart: Chart) -> None:
-        c, zoom = theme.colours, self._zoom
-        self._labels = [(name, y, c.muted, False) for name, y in chart.levels.items()]
-        for line in chart.lines:
-            if len(line.x) and (end := line.name if line.end is None else line.end):
-                self._labels.append((end, float(line.y[-1]), line.colour, True))
-        widest = max((text_width(text, 12, bold) for text, _, _, bold in self._labels), default=0)
-        # In steps, so that the plot does not twitch as the numbers in the labels change.
-        margin = min(max(np.ceil((widest + 6) / 16) * 16, 20) * zoom, self.width() * 0.35)
-        self._view.setGeometry(self.rect())
-        self._edge = self.width() - margin
-
-        (left, right), (low, high) = chart.x_range, chart.y_range
-        y_ticks = chart.y_ticks or round_ticks(low, high, max(3, int(self.height() / zoom / 34)))
-        x_ticks = round_ticks(left, right, max(2, int(self.width() / zoom / 90)), right - left > 2)
-        self._set_axis("left", [(y, chart.y_format(y)) for y in y_ticks])
-        self._set_axis("bottom", [(x, chart.x_format(x)) for x in x_ticks])
-        self._plot.getAxis("left").setWidth(42 * zoom)
-        self._plot.getAxis("bottom").setHeight(34 * zoom)
-        self._plot.layout.setContentsMargins(0, 6 * zoom, margin + 4 * zoom, 0)
-        x_pad, y_pad = (right - left) * 0.008 or 0.5, (high - low) * 0.02 or 0.5
-        x_range, y_range = (left - x_pad, right + x_pad), (low - y_pad, high + y_pad)
-        self._plot.setRange(xRange=x_range, yRange=y_range, padding=0)
-
-        self._used = dict.fromkeys(self._items, 0)
-        for ys, colour, dash in ((y_ticks, c.well, 0), (chart.levels.values(), c.faint, 1)):
-            self._curve([left, right] * len(ys), np.repeat([*ys], 2), colour, 1, dash, "pairs")
-        for line in chart.lines:
-            self._draw(line)
+    def draw(self, pen: Pen, scene: Scene) -> None:
+        if not (chart := self.shown):
+            pen.message(self.waiting)
+            return
+        self._draw_axes(pen, chart)
+        self._draw_labels(pen, labels_of(chart))
         if chart.now is not None:
-            self._curve([chart.now] * 2, [low, high], faded(c.violet, 0.7), 1.5)
-        if chart.dot:
-            self._symbols(chart.dot[:1], chart.dot[1:], "o", 11, c.violet, faded(c.violet, 0.25))
-        for kind, items in self._items.items():
-            for spare in items[self._used[kind] :]:
-                spare.hide()
+            ends = [self.point(chart.now, y) for y in chart.y_range]
+            pen.line(ends, faded(pen.colours.violet, 0.7), 1.5)
+        for line in chart.lines if self._can_pick else ():
+            stops = np.linspace(0, len(line.x) - 1, min(len(line.x), KEYBOARD_STOPS), dtype=int)
+            pen.spots += [self._spot(chart, line, index) for index in stops.tolist()]
 
-    def _set_axis(self, side: str, ticks: list[tuple[float, str]]) -> None:
-        axis = self._plot.getAxis(side)
-        axis.setStyle(tickLength=0, tickFont=font(11 * self._zoom), hideOverlappingLabels=False)
-        axis.setPen(pg.mkPen(None))
-        axis.setTextPen(theme.colours.muted)
-        axis.setTicks([ticks])
-
-    def _item(self, kind: type) -> Any:
-        """An item from the last chart if one is free, since adding and removing them is slow."""
-        items, used = self._items.setdefault(kind, []), self._used.get(kind, 0)
-        if used == len(items):
-            items.append(kind())
-            self._plot.getViewBox().addItem(items[-1], ignoreBounds=True)
-        self._used[kind] = used + 1
-        items[used].setZValue(sum(self._used.values()))
-        items[used].show()
-        return items[used]
-
-    def _draw(self, line: Line) -> None:
-        if line.band and len(line.x) > 1:
-            outline = np.r_[line.x, line.x[::-1]], np.r_[line.band[0], line.band[1][::-1]]
-            band = self._item(pg.QtWidgets.QGraphicsPathItem)
-            band.setPath(pg.arrayToQPath(*(part.astype(float) for part in outline)))
-            band.setPen(pg.mkPen(None))
-            band.setBrush(faded(line.colour, 0.18))
-        if line.width:
-            self._curve(*binned(line.x, line.y), line.colour, line.width, line.dash)
-        if line.symbol or len(line.x) == 1:
-            self._symbols(line.x, line.y, line.symbol or "o", 6.5, None, line.colour)
-
-    def _curve(
-        self, x: Any, y: Any, colour: QColor, width: float, dash: int = 0, connect: str = "all"
-    ) -> None:
-        pen = pg.mkPen(colour, dash=_DASHES[dash])
-        item = self._item(_Stroke)
-        item.thickness = width * self._zoom
-        # Segments paint far faster, but each would start the dash pattern afresh.
-        item.setSegmentedLineMode("off" if dash or len(x) <= 120 else "on")
-        item.setData(
-            np.asarray(x, float), np.asarray(y, float), pen=pen, connect=connect, antialias=True
-        )
-
-    def _symbols(
-        self, x: Any, y: Any, symbol: str, size: float, line: QColor | None, fill: QColor
-    ) -> None:
-        pen = pg.mkPen(line, width=2 * self._zoom) if line else None
-        size *= self._zoom * (1.4 if symbol == "x" else 1)
-        item = self._item(pg.ScatterPlotItem)
-        # Cached symbols are bitmaps, which blur in a picture that is taken out.
-        item.setData(x, y, symbol=symbol, size=size, pen=pen, brush=fill, useCache=len(x) > 200)
-
-    def to_pixels(self, x: float, y: float) -> QPointF:
-        return QPointF(self._view.mapFromScene(self._plot.vb.mapViewToScene(QPointF(x, y))))
-
-    def _nearest(self, position: QPointF) -> tuple[Line, int] | None:
-        origin, unit = self.to_pixels(0, 0), self._plot.vb.viewPixelSize()
+    def spot_at(self, position: QPointF) -> Spot | None:
+        """The nearest point, where being above or below counts for a third."""
+        if not (chart := self.shown):
+            return None
+        origin = self.point(0, 0)
+        unit, offset = self.point(1, 1) - origin, origin - position / self.scale
         found = []
-        for line in self.shown.lines if self.shown else ():
-            if len(line.x):
-                across = origin.x() + line.x / unit[0] - position.x()
-                distances = np.hypot(across, (origin.y() - line.y / unit[1] - position.y()) / 3)
-                found.append((distances.min(), line, int(distances.argmin())))
-        return min(found, key=lambda near: near[0])[1:] if found else None
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        zoom = self._zoom
-        with QPainter(self) as painter:
-            painter.scale(zoom, zoom)
-            pen = Pen(painter, self.width() / zoom, self.height() / zoom)
-            if not self.shown:
-                pen.message(self.waiting)
-                return
-            edge, (low, high) = self._edge / zoom, self.shown.y_range
-            floor = pen.height - 34
-            wanted = [
-                floor - (y - low) / (high - low or 1) * (floor - 10) - 2
-                for _, y, *_ in self._labels
-            ]
-            places = spread(wanted, 13, 7, floor + 4)
-            for (text, _, colour, bold), y in zip(self._labels, places, strict=True):
-                pen.text(
-                    QRectF(edge + 2, y - 8, pen.width - edge - 2, 16), text, 12, colour, LEFT, bold
-                )
-            pen.text(
-                QRectF(42, floor + 19, edge - 42, 14), self.shown.x_name, 11, pen.colours.muted
-            )
-
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            if self.shown and (near := self._nearest(QPointF(event.pos()))):
-                QToolTip.showText(event.globalPos(), as_tip(_describe(self.shown, *near)), self)
-            return True
-        return super().event(event)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and (
-            near := self._nearest(event.position())
-        ):
-            self.pick(*near)
+        for line in (line for line in chart.lines if len(line.x)):
+            away = np.hypot(offset.x() + line.x * unit.x(), (offset.y() + line.y * unit.y()) / 3)
+            found.append((away.min(), line, int(away.argmin())))
+        return self._spot(chart, *min(found, key=lambda near: near[0])[1:]) if found else None
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.redraw()
@@ -230,12 +126,50 @@ class Plot(Page[Scene]):
         if event.type() == QEvent.Type.StyleChange and self.scene is not None:
             self.present(self.scene)
 
+    @property
+    def _can_pick(self) -> bool:
+        return type(self).pick is not Plot.pick
 
-def _describe(chart: Chart, line: Line, index: int) -> str:
-    def show(value: float) -> str:
-        return chart.y_format(float(f"{value:.4g}"))
+    def _spot(self, chart: Chart, line: Line, index: int) -> Spot:
+        centre = self.point(line.x[index], line.y[index])
+        click = partial(self.pick, line, index) if self._can_pick else None
+        rect = QRectF(centre.x() - 5, centre.y() - 5, 10, 10)
+        return Spot(rect, partial(chart.describe, line, index), click)
 
-    text = f"{line.name}: {show(line.y[index])} at {chart.x_name} {chart.x_format(line.x[index])}"
-    if line.band and line.band[0][index] < line.band[1][index]:
-        text += f"\n95% interval {show(line.band[0][index])} to {show(line.band[1][index])}"
-    return text
+    def _lay_out(self, chart: Chart) -> None:
+        scale, labels = self.scale, labels_of(chart)
+        width, height = self.width() / scale, self.height() / scale
+        widest = max((text_width(label.text, 12, label.is_line) for label in labels), default=0)
+        # In steps, so that the plot does not twitch as the numbers in the labels change.
+        margin = min(np.ceil((widest + LEADER + 4) / 16) * 16 + 4, width * 0.35)
+        area = QRectF(LEFT_MARGIN, 6, width - LEFT_MARGIN - margin, height - 6 - FOOT)
+        pixels = QRectF(area.topLeft() * scale, area.size() * scale).toRect()
+        self._area = QRectF(pixels.toRectF().topLeft() / scale, pixels.toRectF().size() / scale)
+        self._strokes.setGeometry(pixels)
+        self._strokes.draw(chart, scale)
+
+    def _draw_axes(self, pen: Pen, chart: Chart) -> None:
+        c, area, (left, right) = pen.colours, self._area, chart.x_range
+        for y in chart.y_ticks or round_ticks(*chart.y_range, max(3, int(pen.height / 34))):
+            level = self.point(left, y).y()
+            pen.rule(area.left(), area.right(), level, c.well)
+            pen.text(
+                QRectF(0, level - 7, area.left() - 4, 14), chart.y_format(y), 11, c.muted, RIGHT
+            )
+        for x in round_ticks(left, right, max(2, int(pen.width / 90)), right - left > 2):
+            under = QRectF(self.point(x, 0).x() - 40, area.bottom() + 3, 80, 14)
+            pen.text(under, chart.x_format(x), 11, c.muted)
+        for y in chart.levels.values():
+            pen.line([self.point(left, y), self.point(right, y)], c.faint, dash=True)
+        foot = QRectF(area.left(), area.bottom() + 19, area.width(), 14)
+        pen.text(foot, chart.x_name, 11, c.muted)
+
+    def _draw_labels(self, pen: Pen, labels: Sequence[Label]) -> None:
+        """Each is tied to its line by a thread, since crowded ones are pushed apart."""
+        edge, ends = self._area.right(), [self.point(label.x, label.y) for label in labels]
+        places = spread([end.y() for end in ends], 13, 7, self._area.bottom() + 4)
+        for label, end, y in zip(labels, ends, places, strict=True):
+            thread = [end, QPointF(edge + 1, end.y()), QPointF(edge + LEADER - 3, y)]
+            pen.line(thread, faded(label.colour, 0.4), 0.7)
+            room = QRectF(edge + LEADER, y - 8, pen.width - edge - LEADER, 16)
+            pen.text(room, label.text, 12, label.colour, LEFT, label.is_line)

@@ -31,7 +31,7 @@ class Transport(QFrame):
             {s.name: s.value for s in Speed}, {s.name: tip for s, tip in _SPEEDS.items()}
         )
         self.slider = Slider("Timeline")
-        self.where = Caption("")
+        self.where = Caption("status")
         self.sizes.chosen.connect(lambda size: self.timeline.choose(size=size))
         self.speed.chosen.connect(lambda name: self.timeline.choose(speed=Speed[name]))
         self.slider.dragged.connect(self._seek)

@@ -21,14 +21,16 @@ from ai.battleship.rules import (
 )
 from ai.battleship.shooter import CURVE_GAMES, yardstick_scores
 from ai.battleship.shooting import aim, play
+from ai.battleship.trial import FLEETS, FOREST, describe_forest, try_out
 from ai.battleship.yardsticks import YARDSTICKS
 from ai.lab.files import AnyRun
 from ai.lab.stats import Estimate
 from ai.lessons.lesson import Step
 
-TREES, TESTED_TREES, TESTED_FLEETS = 100, 30, 1000
+TREES, TESTED_TREES = 100, 30
 WOUNDED = {"hits": ["E5", "E6"], "misses": ["B3", "C8", "D5", "G2", "H7"]}
 HOLE = {"hits": [], "misses": ["D5", "E4", "E6", "F5"]}
+WRECK = {"hits": ["E3", "E4", "E5", "E6", "E7"], "misses": ["E2", "E8"]}
 
 
 def train() -> dict[str, AnyRun]:
@@ -58,7 +60,7 @@ def one_tree(run: AnyRun) -> list[Step]:
     shooter, pool = moment.state.shooter, moment.record.pool
     root, splits = explain.root(shooter.forest, 0), explain.splits(shooter.forest, 0)
     board = study.example(moment.state, moment.settings, run.seed, pool)
-    assert FEATURES[root.feature].offset not in (None, (0, 0))
+    assert FEATURES[root.feature].offset == (0, -2)
     assert root.question.endswith("a hit?")
     assert root.no.chance < root.chance < root.yes.chance
     best, chances = aim(shooter, position(WOUNDED))
@@ -86,8 +88,9 @@ def one_tree(run: AnyRun) -> list[Step]:
         ),
         step(
             "One split",
-            f"It asks “{root.question}” Where the answer is yes, **{root.yes.chance:.0%}** of the "
-            f"rows are ships, and elsewhere {root.no.chance:.0%}. The impurity falls from "
+            "It asks whether the square two to the left is a hit. Where it is, "
+            f"**{root.yes.chance:.0%}** of the rows are ships, and elsewhere {root.no.chance:.0%}. "
+            "The impurity falls from "
             f"{root.impurity:.4f} to {root.impurity_after:.4f}. Nobody told it that ships are "
             "long: it only counted.",
             cursor=1,
@@ -165,7 +168,7 @@ def a_forest(run: AnyRun) -> list[Step]:
 def better_data(runs: Mapping[str, AnyRun]) -> list[Step]:
     own, strong = runs["own play"], runs["better features"]
     first = own.state_at(own.settings.trees).shooter
-    before = play(first, study.fresh_fleets(TESTED_FLEETS), "hit-miss").score
+    before = play(first, study.fresh_fleets(FLEETS), "hit-miss").score
     assert own.settings.columns == runs["random boards"].settings.columns
     assert final_score(strong).high < final_score(own).low < final_score(own).high < before.low
     assert before.value - final_score(own).value > 5
@@ -203,27 +206,36 @@ def better_data(runs: Mapping[str, AnyRun]) -> list[Step]:
 
 
 def a_habit(runs: Mapping[str, AnyRun]) -> list[Step]:
-    fleets = study.fresh_fleets(TESTED_FLEETS)
-    usual, apart = (
-        study.habits(play(runs[key].state_at(TESTED_TREES).shooter, fleets, "hit-miss"))
-        for key in ("random boards", "apart fleets")
-    )
+    poses, found, probes = {}, [], {}
+    for key in ("random boards", "apart fleets"):
+        *_, (_, result) = try_out({FOREST: runs[key].state_at(TESTED_TREES).shooter}, "hit-miss")
+        assert result.habits
+        found.append(result.habits)
+        probes[describe_forest(runs[key], TESTED_TREES)] = result.habits.probes
+        poses[key] = {"mode": "Test", "results": {FOREST: result.as_json()}, "probes": dict(probes)}
+    usual, apart = found
     assert usual.ship_beside.high < usual.ship_elsewhere.low
     assert apart.probes.value < usual.probes.value / 2
+    shot = SQUARE_NAMES[
+        aim(runs["random boards"].state_at(TESTED_TREES).shooter, position(WRECK))[0]
+    ]
+    assert shot[0] in "DF" and f"E{shot[1:]}" in WRECK["hits"]
     step = partial(
         Step,
         learner="battleship",
         runs=("random boards",),
         round=TESTED_TREES,
-        pose={"mode": "Test"},
+        pose=poses["random boards"],
         panels=("Probing beside sunk ships",),
     )
     return [
         step(
             "A strange habit",
-            f"Back to the first forest. About {usual.probes.value:.0f} times a game, it fires "
-            "beside a ship that is already down. Perhaps it has found out something that we have "
-            "missed: that randomly placed ships tend to cluster.",
+            f"Back to the first forest. The carrier is down, yet it fires beside it, at {shot}. It "
+            f"does that about {usual.probes.value:.0f} times a game. Perhaps it has found out "
+            "something that we have missed: that randomly placed ships tend to cluster.",
+            pose={"mode": "Sandbox", **WRECK},
+            panels=("This square", "Sandbox"),
             question="Is a square beside a ship more likely than others to hold another ship?",
             options=("More likely", "Just as likely", "Less likely"),
         ),
@@ -240,6 +252,7 @@ def a_habit(runs: Mapping[str, AnyRun]) -> list[Step]:
             "ships taught it the habit: in its rows, a square beside a hit could always hold "
             "another ship.",
             runs=("apart fleets",),
+            pose=poses["apart fleets"],
         ),
     ]
 

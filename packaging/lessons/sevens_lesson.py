@@ -124,6 +124,7 @@ def one_layer(run: AnyRun) -> list[Step]:
     assert 0.5 < end["v_random"].value < 0.6
     itself = notebook.score("sevens", run, 9000, against=Snapshot(run, run.rounds))
     assert itself.low < 1 / 3 < itself.high
+    assert abs(run.seek(run.rounds).record.chances[0].mean() - 1 / 3) < 0.05
     hand = state.network.weights[:52, 0].reshape(4, 13)
     ends, middle = hand[:, [0, 12]].mean(), hand[:, 4:9].mean()
     assert ends < 0 < middle
@@ -166,7 +167,8 @@ def one_layer(run: AnyRun) -> list[Step]:
             "Self-play always wins a third",
             "All three seats are the same network, and one of them wins. Against two copies of "
             f"itself it takes **{itself.value:.1%}** of {itself.samples:,} games, as any player "
-            "would. Only a fixed yardstick can show progress.",
+            "would. Its own guesses, below, hover around a third. Only a fixed yardstick can show "
+            "progress.",
             panels=("Win chance over this game", "Table"),
         ),
         step(
@@ -222,9 +224,9 @@ def the_cure(weak: AnyRun, run: AnyRun) -> list[Step]:
         step(
             "Past the two rules",
             f"It still learns from later guesses, by self-play alone. After {run.rounds:,} games "
-            f"it wins **{fair.value:.1%}** of {fair.samples:,} fresh games against the "
-            "heuristic, more than its fair third. What a learner can see limits what it can "
-            "learn.",
+            f"the curve passes an even match with the heuristic, and a longer test of "
+            f"{fair.samples:,} fresh games confirms it, with **{fair.value:.1%}**. What a learner "
+            "can see limits what it can learn.",
             panels=("Learning curve",),
         ),
     ]

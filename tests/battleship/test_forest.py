@@ -75,7 +75,7 @@ def test_a_question_says_what_the_tree_tests():
     assert by_name["1 up, 1 left"].question(HIDDEN) == "1 up, 1 left: a hit?"
     assert by_name["2 right"].question(WATER) == "2 right: not water?"
     assert by_name["column"].question(7) == "column past 8?"
-    assert by_name["hits so far"].question(4) == "more than 4 hits so far?"
+    assert by_name["hits so far"].question(4) == "5 or more hits so far?"
     board = random_board(0)
     for feature, value in zip(FEATURES, described(painted(board))[55], strict=True):
         if feature.offset:

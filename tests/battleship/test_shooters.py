@@ -119,7 +119,6 @@ def test_slices_and_replays_are_the_same_games():
     assert [len(part.fleets) for part in parts] == [8, 16, 21]
     assert np.array_equal(parts[-1].turns, whole.turns)
     assert study.replay(hunt, fleets[13], "sunk", 4, 13).target.shots == whole.target(13).shots
-    assert whole.histogram @ np.arange(101) == whole.shots.sum()
 
 
 def test_a_forest_under_other_rules_says_so():
@@ -136,7 +135,7 @@ def test_habits_count_shots_beside_a_downed_ship():
     turns[0, shots] = np.arange(1, 9)
     habits = study.habits(Games(stacked()[None], turns, "hit-miss"))
     assert (habits.probes.value, habits.probe_hits.value) == (3, 1 / 3)
-    assert habits.search.tolist() == [77, 40]
+    assert habits.first_shot == 77
     assert np.flatnonzero(habits.opening).tolist() == sorted(shots)
     apart = play(YARDSTICKS["random"], study.fresh_fleets(20, placer=APART), "sunk")
     assert study.habits(apart).ship_beside.value == 0

@@ -12,8 +12,8 @@ from ai.battleship.rules import HIDDEN, HIT, WATER, painted, parse_square
 from ai.battleship.settings import PRESETS
 from ai.battleship.shooting import aim, play
 from ai.battleship.study import fresh_fleets, true_chances
+from ai.battleship.trial import FOREST
 from ai.lessons import lesson as lessons
-from desktop.battleship.trial import FOREST
 from desktop.shell.timeline import Speed
 from tests.desktop.driving import click, click_spot, press, settle, show, spots, wait_until
 
@@ -169,7 +169,7 @@ def test_any_square_goes_through_any_tree(window, view):
 
     plot = page(view, "Each tree's vote")
     window.grab()
-    at = plot.to_pixels(3, why.votes[2]).toPoint()
+    at = (plot.point(3, why.votes[2]) * plot.scale).toPoint()
     QTest.mouseClick(plot, Qt.MouseButton.LeftButton, pos=at)
     assert view.tree.value() == 3
 
@@ -211,10 +211,12 @@ def test_the_sandbox_is_painted_and_compared(view):
 
 
 def test_a_trial_is_replayed_and_never_outlives_its_forest(window, view, monkeypatch):
-    monkeypatch.setattr("desktop.battleship.trial.FLEETS", 80)
+    for package in ("ai", "desktop"):
+        monkeypatch.setattr(f"{package}.battleship.trial.FLEETS", 80)
     shooter = enter(view, "Test")
     shots = play(shooter, fresh_fleets(80), "hit-miss").shots
     assert view.trial.is_complete and f"{shots.mean():.1f} ±" in view.sentence.text()
+    assert view.trial.results[FOREST].histogram @ np.arange(101) == shots.sum()
     histograms = page(view, "Shots needed")
     for made, expected in ((histograms.best, shots.min()), (histograms.worst, shots.max())):
         click(made)
@@ -227,7 +229,7 @@ def test_a_trial_is_replayed_and_never_outlives_its_forest(window, view, monkeyp
     settle()
     window.grab()
     assert view.trainer.place.run.settings.placer == "apart" and view.trainer.place.done == 12
-    assert not np.array_equal(view.trial.results[FOREST].games.shots, shots)
+    assert not np.array_equal(view.trial.results[FOREST].shots, shots)
     touching, apart = view.trial.probes.values()
     assert apart.high < touching.low
 

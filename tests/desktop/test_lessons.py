@@ -131,6 +131,47 @@ def test_a_lecturers_own_lesson_is_built_reordered_saved_and_shown(window, own_l
     }
 
 
+def test_the_battleship_lesson_carries_its_trials_and_yardsticks(window, monkeypatch):
+    lesson = lessons.load(lessons.find("battleship"))
+    assert all(run.baselines for run in lesson.runs.values() if run.learner.name == "battleship")
+    monkeypatch.setattr("desktop.battleship.trial.try_out", lambda *_: iter(()))
+    number = next(n for n, step in enumerate(lesson.steps) if "apart fleets" in step.runs)
+    window.card.begin(lesson, number)
+    settle()
+    usual, apart = window.tab.view.trial.probes.values()
+    assert f"**{apart.value:.0f}** times a game, not {usual.value:.0f}" in window.card.text.text()
+
+
+@pytest.mark.parametrize(
+    ("game", "name"), [("memory", "Sweep"), ("sevens", "Players"), ("battleship", "Class")]
+)
+def test_a_step_carries_what_an_experiment_found(window, tmp_path, game, name):
+    show(window, game, "Experiment")
+    experiment = window.tab.experiments[game]
+    click(experiment.switch.buttons[name])
+    section = experiment.section
+    if name == "Sweep":
+        section.seeds.show_value(1)
+        click(section.go)
+    section.recover(json.loads(json.dumps(section.record().as_json())))
+    settle()
+    found, said = json.dumps(section.record().as_json()), section.sentence.text()
+    window.add_moment()
+    lessons.save(window.editor.lesson, tmp_path / "a.lesson")
+    click(window.editor.remove)
+    window.editor.close()
+    if name == "Sweep":
+        section.question.pick("own")
+    elif name == "Players":
+        section.games.setValue(7)
+    else:
+        section.shooter.pick("hunt")
+    settle()
+    assert section.sentence.text() != said
+    start(window, tmp_path / "a.lesson")
+    assert (json.dumps(section.record().as_json()), section.sentence.text()) == (found, said)
+
+
 def test_quitting_asks_before_an_unsaved_lesson_is_lost(window, monkeypatch):
     show(window, "sevens")
     press(window, "Ctrl+L")

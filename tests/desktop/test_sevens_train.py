@@ -82,7 +82,7 @@ def test_a_unit_shows_what_it_responds_to(view):
 def test_a_click_on_the_win_chance_plot_goes_to_that_move(view):
     go(view, 400, Kind.SUMMARY)
     line = view.chance.shown.lines[3]
-    point = view.chance.to_pixels(line.x[4], line.y[4]).toPoint()
+    point = (view.chance.point(line.x[4], line.y[4]) * view.chance.scale).toPoint()
     QTest.mouseClick(view.chance, Qt.MouseButton.LeftButton, pos=point)
     settle()
     assert (view.scene.event.kind, view.scene.event.moves) == (Kind.MOVE, line.x[4])

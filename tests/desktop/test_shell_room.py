@@ -81,6 +81,17 @@ def test_a_weight_is_selected_by_keys_and_the_arrows_return_to_the_transport(win
     assert view.trainer.place.cursor == 1
 
 
+def test_a_point_of_a_plot_is_reached_and_clicked_by_keys(window):
+    view = show(window, "sevens")
+    view.trainer.go(300)
+    settle()
+    window.grab()
+    while QApplication.focusWidget() is not view.curve:
+        press(window, "Tab")
+    press(window, "Right", "Right", "Enter")
+    assert view.trainer.position == list(view.trainer.place.run.curve)[2]
+
+
 @pytest.mark.parametrize("game", catalog.GAMES)
 def test_every_page_explains_itself(window, game):
     show(window, game)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QProgressBar
@@ -18,10 +19,12 @@ from desktop.battleship.classroom.ranking import ChosenGame, Problems, Ranking
 from desktop.battleship.classroom.rematch import RematchResult, verdict
 from desktop.battleship.classroom.scene import Class, Scene
 from desktop.shell import dialogs
-from desktop.shell.view import View
+from desktop.shell.poses import striking
+from desktop.shell.view import Record, View
 from desktop.shell.worker import Worker
 from desktop.widgets.controls import STRETCH, Choice, button, frame, row
-from desktop.widgets.panel import Panel, Panels
+from desktop.widgets.panel import Panel
+from desktop.widgets.panels import Panels
 
 EXAMPLE = "an invented class"
 GAMES_AT_ONCE = 8
@@ -70,6 +73,12 @@ class ClassView(View):
     def showEvent(self, event: QShowEvent) -> None:
         if not self.scene and not self._worker.busy:
             self._play(lambda: Class.of(EXAMPLE, classroom.invented_class()))
+
+    def record(self) -> Record | None:
+        return Record(self.scene, self.scene.as_json) if self.scene else None
+
+    def recover(self, found: Any) -> None:
+        self._worker.ask(striking()(lambda: (Scene.from_json(found), "")), self._take)
 
     def open(self, path: Path | None = None) -> None:
         kinds = f"Tables ({' '.join(f'*{suffix}' for suffix in roster.SUFFIXES)})"

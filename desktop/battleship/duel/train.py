@@ -14,7 +14,8 @@ from desktop.shell.stepping import Size
 from desktop.shell.train import TrainView
 from desktop.shell.view import Pose
 from desktop.widgets.controls import Choice
-from desktop.widgets.panel import Panel, Panels
+from desktop.widgets.panel import Panel
+from desktop.widgets.panels import Panels
 
 SIZES = (Size[Turn]("One side"), Size[Turn]("Both sides", rounds=2))
 WHO = {"in-turns": "in turns", "placer": "the placer", "shooter": "the shooter"}

@@ -19,7 +19,8 @@ from desktop.shell.stepping import Size
 from desktop.shell.train import TrainView
 from desktop.shell.view import Pose
 from desktop.widgets.curve import CurvePlot
-from desktop.widgets.panel import Panel, Panels
+from desktop.widgets.panel import Panel
+from desktop.widgets.panels import Panels
 
 MAX_DRAWS = 10**6
 SIZES = (

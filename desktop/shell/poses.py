@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ai.lab.errors import UserError
+from ai.lab.errors import MISREAD, UserError
 from ai.lab.files import whole
 
 
@@ -14,8 +14,8 @@ def index(value: object, count: int) -> int:
 
 @contextmanager
 def striking() -> Iterator[None]:
-    """For the part of a pose that is read on a worker, once the network is known."""
+    """Turn whatever is wrong with a pose into a message."""
     try:
         yield
-    except (ValueError, TypeError, LookupError, OverflowError) as error:
-        raise UserError("This step asks for something that its network does not have.") from error
+    except MISREAD as error:
+        raise UserError("This step asks for something that its view does not have.") from error
