@@ -38,7 +38,7 @@ def _checksum(content: bytes) -> bytes:
 
 def _version(package: Path) -> str:
     """A name for all that a package's kernels are made from, wherever it is installed."""
-    sources = [_LAB / "kernel.py", _LAB / "chance.py", _LAB / "compiled.py"]
+    sources = [_LAB / f"{name}.py" for name in ("kernel", "inlining", "chance", "compiled")]
     if package != _LAB:
         sources += sorted(package.glob("[!.]*.py"))
     tools = f"{sys.version} {numba.__version__} {np.__version__}".encode()

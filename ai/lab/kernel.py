@@ -1,6 +1,7 @@
 """The decorators that compile a function with numba, and a few processor instructions."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any, TypeVar, cast
 
 import numba
@@ -8,19 +9,26 @@ from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numba.extending import intrinsic
 
 from ai.lab.compiled import Compiled
+from ai.lab.inlining import inline
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def _compile(function: Function, **options: bool) -> Function:
-    dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
+def _compile(function: Function, is_inner: bool) -> Function:
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    dispatcher = numba.njit(function, _nrt=not is_inner, **options)
     dispatcher._cache = Compiled(function)
-    return cast(Function, dispatcher)
+
+    def from_python(*arguments: object) -> object:
+        return dispatcher(*arguments)
+
+    inline(from_python, function, is_inner)
+    return cast(Function, wraps(function)(from_python))
 
 
 def kernel(function: Function) -> Function:
     """Compile a function. It runs without the interpreter's lock, so the window stays live."""
-    return _compile(function)
+    return _compile(function, is_inner=False)
 
 
 def inner(function: Function) -> Function:
@@ -28,7 +36,7 @@ def inner(function: Function) -> Function:
 
     In exchange it counts no references to its arguments, which can cost more than its work.
     """
-    return _compile(function, _nrt=False, forceinline=True)
+    return _compile(function, is_inner=True)
 
 
 def _population_count(_context: Any, bits: Any) -> Any:

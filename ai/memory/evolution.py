@@ -131,44 +131,68 @@ def breed(old: Population, recipe: Recipe, stream: Stream, births: Births) -> tu
     return weights, imported
 
 
-@kernel
-def randomize(chromosomes: Array, genes: Array, stream: Stream) -> None:
-    for network in range(len(chromosomes)):
-        for gene in range(len(genes)):
-            nudge(chromosomes[network], genes[gene], FIRST_SPREAD * normal(stream))
-
-
 def scored(weights: Array, recipe: Recipe, imported: Array | None = None) -> Population:
     if imported is None:
         imported = np.zeros(weights.shape[:2], bool)
     return Population(weights, imported, *score(weights, recipe.exam, recipe.activation), 0)
 
 
-def founders(shape: tuple[int, ...], recipe: Recipe, seed: int, generation: int) -> Population:
-    """A population with small random weights."""
+@kernel
+def random_weights(shape: tuple[int, int, int], genes: Array, stream: Stream) -> Array:
+    """Small ones, for a population that starts afresh."""
     weights = np.zeros(shape, np.float32)
-    stream = new_stream(seed, BREEDING, generation)
-    randomize(weights.reshape(len(weights), -1), recipe.genes, stream)
-    return scored(weights, recipe)
+    for chromosome in weights.reshape(len(weights), -1):
+        for gene in genes:
+            nudge(chromosome, gene, FIRST_SPREAD * normal(stream))
+    return weights
 
 
+@inner
+def best_score(population: Population) -> int:
+    return int(population.wins[fittest(population.wins, NOBODY)])
+
+
+@inner
+def is_perfect(population: Population) -> bool:
+    return best_score(population) == len(population.winners)
+
+
+@kernel
 def evolve(
     old: Population, recipe: Recipe, seed: int, generation: int
 ) -> tuple[Population, Births]:
     """Make the generation with this number from the one before it."""
-    births = _no_births(old, recipe)
-    if 0 < recipe.patience <= old.stalled and not is_perfect(old):
-        return founders(old.weights.shape, recipe, seed, generation), births
-    weights, imported = breed(old, recipe, new_stream(seed, BREEDING, generation), births)
-    new = scored(weights, recipe, imported)
-    gained = new.wins.max() > old.wins.max()
-    return new._replace(stalled=0 if gained else old.stalled + 1), births
+    stream, births = new_stream(seed, BREEDING, generation), _no_births(old, recipe)
+    restarts = 0 < recipe.patience <= old.stalled and not is_perfect(old)
+    if restarts:
+        weights = random_weights(old.weights.shape, recipe.genes, stream)
+        imported = np.zeros(old.imported.shape, np.bool_)
+    else:
+        weights, imported = breed(old, recipe, stream, births)
+    winners, wins = score(weights, recipe.exam, recipe.activation)
+    is_stalled = not restarts and wins[fittest(wins, NOBODY)] <= best_score(old)
+    return Population(weights, imported, winners, wins, is_stalled * (old.stalled + 1)), births
 
 
-def is_perfect(population: Population) -> bool:
-    return bool(population.wins.max() == len(population.winners))
+@kernel
+def evolve_many(
+    new: Population, recipe: Recipe, seed: int, done: int, goes_on: bool, wins: Array
+) -> tuple[Population, Population, Births, int]:
+    """A generation for each row of `wins`, or unless it `goes_on`, until a network is perfect.
+
+    Returns the last two populations, the births of the last, and how many generations it made.
+    """
+    made = 0
+    while True:
+        old = new
+        new, births = evolve(old, recipe, seed, done + made + 1)
+        copy(new.wins, wins[made])
+        made += 1
+        if made == len(wins) or (is_perfect(new) and not goes_on):
+            return old, new, births, made
 
 
+@kernel
 def _no_births(population: Population, recipe: Recipe) -> Births:
     size, neurons, _ = population.weights.shape
     # Each case of a trail puts at least one network out.
@@ -176,7 +200,7 @@ def _no_births(population: Population, recipe: Recipe) -> Births:
     return Births(
         np.full((size, 2), NOBODY),
         np.full((size, 2, longest_trail), -1, np.int16),
-        np.zeros((size, neurons), bool),
+        np.zeros((size, neurons), np.bool_),
         np.full((size, recipe.mutations), -1),
         np.zeros((size, recipe.mutations, 2), np.float32),
     )

@@ -7,18 +7,20 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.lab.arrays import Array, Arrays, checked
+from ai.lab.chance import new_stream
 from ai.lab.errors import UserError
 from ai.lab.learner import Curve, Learner
 from ai.lab.run import MAX_ROUNDS, Run
 from ai.lab.stats import Estimate, exact
 from ai.memory.evolution import (
+    BREEDING,
     ELITES,
     NOBODY,
     Births,
     Population,
-    evolve,
-    founders,
+    evolve_many,
     is_perfect,
+    random_weights,
     scored,
 )
 from ai.memory.network import MAX_WEIGHT, Network
@@ -37,7 +39,7 @@ class Generation:
 
     @property
     def ending(self) -> str:
-        ended = self.round > 0 and is_perfect(self.population) and not self.goes_on
+        ended = self.round > 0 and self.wins.max() == self.cases and not self.goes_on
         return f"A network wins all {self.cases:,} cases." if ended else ""
 
     @property
@@ -130,21 +132,20 @@ class Evolution(Learner[MemorySettings, Generation, Breeding]):
         return settings.generations
 
     def start(self, settings: MemorySettings, seed: int) -> Generation:
-        return Generation(0, founders(settings.shape, settings.recipe(), seed, 0))
+        recipe, stream = settings.recipe(), new_stream(seed, BREEDING, 0)
+        return Generation(0, scored(random_weights(settings.shape, recipe.genes, stream), recipe))
 
     def advance(
         self, state: Generation, settings: MemorySettings, seed: int, rounds: int
     ) -> tuple[Generation, Array, Breeding]:
-        recipe, wins = settings.recipe(), []
-        for round_ in range(state.round + 1, state.round + rounds + 1):
-            before = state
-            population, births = evolve(before.population, recipe, seed, round_)
-            state = Generation(round_, population, before.goes_on)
-            wins.append(population.wins)
-            if state.ending:
-                break
-        summaries = np.stack([np.max(wins, axis=1), np.median(wins, axis=1)], axis=1)
-        return state, summaries.astype(np.float32), Breeding(before, state, births, recipe.genes)
+        recipe, wins = settings.recipe(), np.empty((rounds, settings.population), np.int64)
+        old, new, births, made = evolve_many(
+            state.population, recipe, seed, state.round, state.goes_on, wins
+        )
+        before = replace(state, round=state.round + made - 1, population=old) if made > 1 else state
+        after = replace(state, round=state.round + made, population=new)
+        summaries = np.stack([wins[:made].max(axis=1), np.median(wins[:made], axis=1)], axis=1)
+        return after, summaries.astype(np.float32), Breeding(before, after, births, recipe.genes)
 
     def measure(
         self, state: Generation, settings: MemorySettings, seed: int

@@ -7,6 +7,7 @@ import sys
 from importlib import import_module
 
 import pytest
+from numba.core.event import install_recorder
 
 from ai.lab import compiled
 
@@ -54,7 +55,8 @@ def load(cache, monkeypatch):
 
 def play(score):
     """The score of 10 cards, and whether its code came from the cache."""
-    return score(10), bool(score.stats.cache_hits)
+    with install_recorder("numba:compile") as compiling:
+        return score(10), not compiling.buffer
 
 
 def test_code_is_compiled_once_wherever_its_sources_are(toy, load, tmp_path):
@@ -139,4 +141,5 @@ def test_two_copies_fill_one_cache_at_once(toy, load, cache):
     ]
     assert [copy.communicate()[0].strip() for copy in copies] == [b"21 1.5", b"1.5 21"]
     score = load(toy)
-    assert (score(10), score(0.25), len(score.stats.cache_hits)) == (21, 1.5, 2)
+    with install_recorder("numba:compile") as compiling:
+        assert (score(10), score(0.25), compiling.buffer) == (21, 1.5, [])
