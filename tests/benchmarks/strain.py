@@ -1,14 +1,12 @@
 """Long work. `python -m tests.benchmarks.strain [MINUTES]` is a soak of 20 minutes."""
 
 import sys
-import tempfile
 import time
-from pathlib import Path
 
 from ai import catalog, notebook
 from ai.lab.run import Run
-from tests.benchmarks.timing import Row, seconds
-from tests.benchmarks.window import open_window, wait
+from tests.benchmarks.stopwatch import open_window, rest, wait
+from tests.benchmarks.timing import Row, megabytes, seconds
 
 USUAL = {
     "sevens": (5000, {}),
@@ -37,21 +35,14 @@ def bench_ten_times():
     yield Row("battleship: `champion` on 5,000 fleets", f"{long:.1f} s", f"{long / usual:.1f}× 500")
 
 
-def megabytes(key):
-    """From Linux's account of this process: VmRSS is now, and VmHWM the most so far."""
-    lines = Path("/proc/self/status").read_text().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith(key)) // 1024
-
-
-def soak(minutes, desks):
+def soak(window, minutes):
     """All three tabs train flat out, and begin a new run whenever one is finished."""
     from desktop.shell.timeline import Speed
-    from desktop.shell.worker import Worker
 
-    window, trainers, finished = open_window(desks), [], dict.fromkeys(catalog.GAMES, 0)
+    trainers, finished = [], dict.fromkeys(catalog.GAMES, 0)
     for game in catalog.GAMES:
         window.turn_to(game)
-        wait(lambda: not Worker.any_busy())
+        rest()
         trainers.append(window.tab.view.trainer)
         trainers[-1].choose(speed=Speed.FLAT_OUT)
     print(f"At the start: {megabytes('VmRSS')} MB", flush=True)
@@ -75,13 +66,12 @@ def soak(minutes, desks):
         trainer.stop()
         for run in [run for run in trainer.runs if run is not trainer.place.run]:
             trainer.remove(run)
-    wait(lambda: not Worker.any_busy())
+    rest()
     window.desk.tidy()
-    wait(lambda: not Worker.any_busy())
+    rest()
     print(f"With the runs removed: {megabytes('VmRSS')} MB. The most was {megabytes('VmHWM')} MB.")
-    window.close()
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        soak(int(sys.argv[1]) if sys.argv[1:] else 20, Path(folder))
+    with open_window() as opened:
+        soak(opened, int(sys.argv[1]) if sys.argv[1:] else 20)

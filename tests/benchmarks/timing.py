@@ -1,6 +1,7 @@
 """What the benchmarks share."""
 
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -23,3 +24,9 @@ def seconds(work, repeats=3, warm=True):
         work()
         times.append(time.perf_counter() - began)
     return min(times)
+
+
+def megabytes(key):
+    """From Linux's account of this process: VmRSS is now, and VmHWM the most so far."""
+    lines = Path("/proc/self/status").read_text().splitlines()
+    return next(int(line.split()[1]) for line in lines if line.startswith(key)) // 1024

@@ -1,136 +1,180 @@
-"""What people wait for in the window and on the command line. The window is drawn off screen."""
+"""What people wait for in the window."""
 
-import os
-import subprocess
-import sys
-import tempfile
 import time
+from functools import partial
 
 import numpy as np
 
+from ai.lessons import lesson as lessons
+from tests.benchmarks.stopwatch import ms, open_window, rest, shown, train_view, wait
 from tests.benchmarks.timing import Row, seconds
 
-START = """
-import sys, time
-from desktop.shell.app import start
-from desktop.shell.window import Window
-app, window = start(), Window(remember=False)
-window.show()
-app.processEvents()
-print(time.time())
-while not window.tab.trained("sevens"):
-    app.processEvents()
-    time.sleep(0.002)
-window.grab()
-print(time.time())
-"""
+STEPPED = {
+    ("sevens", "classic"): ("Update", "Move", "Game"),
+    ("sevens", "strong"): ("Update", "Move", "Game"),
+    ("memory", "classic"): ("Stage", "Child", "Generation"),
+    ("memory", "six-cards"): ("Stage", "Child", "Generation"),
+    ("battleship", "classic"): ("Split", "Level", "Tree"),
+    ("battleship", "strong"): ("Split", "Level", "Tree"),
+    ("placer", "classic"): ("Fleet",),
+}
+LONG = {
+    "sevens": ("classic", {"games": 100_000}),
+    "memory": ("delay", {"generations": 2000}),
+    "battleship": ("classic", {"trees": 1000}),
+}
 
 
-def open_window(desks=None):
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    from PySide6.QtWidgets import QApplication
-
-    from desktop.shell.app import start
-    from desktop.shell.window import Window
-
-    open_window.app = QApplication.instance() or start()
-    window = Window(remember=False, desks=desks)
-    window.resize(1280, 720)
-    window.show()
-    return window
+def steps(window, timeline, sizes):
+    """The 95th percentile of twelve steps on and twelve back at each size, and the worst size's."""
+    times = {}
+    for size in sizes:
+        timeline.choose(size=size)
+        times[size] = [shown(window, partial(timeline.step, by)) for by in [1] * 12 + [-1] * 12]
+    slowest = max(times, key=lambda size: np.median(times[size]))
+    beside = f"at most 50 ms; median by {slowest} {ms(np.median(times[slowest]))}"
+    return ms(np.percentile([*times.values()], 95)), beside
 
 
-def wait(condition):
-    from PySide6.QtWidgets import QApplication
-
-    longest = 0.0
-    while True:
-        began = time.perf_counter()
-        QApplication.processEvents()
-        time.sleep(0.0005)
-        longest = max(longest, time.perf_counter() - began)
-        if condition():
-            return longest
-
-
-def _shown(window, action):
-    """Seconds from an action to the finished repaint, without the curve that fills in behind."""
-    from desktop.shell.worker import Worker
-
-    wait(lambda: not Worker.any_busy())
-    began, measurers = (
-        time.perf_counter(),
-        [v.trainer._measurer for t in window.tabs.values() for v in t.trains.values()],
-    )
-    action()
-    wait(lambda: not any(worker.busy for worker in Worker._all if worker not in measurers))
-    wait(lambda: True)
-    return time.perf_counter() - began
+def bench_steps():
+    """Trees are grown beforehand, since growing one may take longer."""
+    with open_window() as window:
+        for (learner, preset), sizes in STEPPED.items():
+            view = train_view(window, learner, preset)
+            for round_ in (16, 2) if learner == "battleship" else (3,):
+                shown(window, partial(view.trainer.go, round_))
+            yield Row(f"Step or Back: {learner} `{preset}`", *steps(window, view.trainer, sizes))
+        view = train_view(window, "battleship")
+        shown(window, partial(view.open_shipped, "classic"))
+        shown(window, partial(view.turn_to_mode, "Predict"))
+        result = steps(window, view.game, view.game.sizes)
+        yield Row("Step or Back: a prediction of 1,000 trees", *result)
 
 
-def bench_start():
-    def start(**environment):
-        environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"} | environment
-        began = time.time()
-        printed = subprocess.check_output([sys.executable, "-c", START], env=environment)
-        return [float(moment) - began for moment in printed.split()]
-
-    start()
-    yield Row("Start: window, then a usable first tab", "{:.1f} s, {:.1f} s".format(*start()))
-    with tempfile.TemporaryDirectory() as empty:
-        times = start(XDG_CACHE_HOME=empty)
-    yield Row("First start ever: the same", "{:.1f} s, {:.1f} s".format(*times))
-    command = [sys.executable, "-c", "from desktop.main import main; main()", "--help"]
-    yield Row("`glassbox --help`", f"{seconds(lambda: subprocess.check_output(command)):.2f} s")
-
-
-def bench_transport():
+def flat_out(trainer):
     from desktop.shell.timeline import Speed
 
-    window, rng = open_window(), np.random.default_rng(0)
-    for game, changes in {
-        "sevens": {"games": 100_000},
-        "memory": {},
-        "battleship": {"trees": 40},
-    }.items():
-        _shown(window, lambda game=game: window.turn_to(game))
-        trainer = window.tab.view.trainer
-        learner, settings = trainer.learner, trainer.place.run.settings.changed(changes)
-        _shown(window, lambda t=trainer, s=settings: t.begin("classic", s))
-        steps = [_shown(window, lambda t=trainer: t.step(1)) for _ in range(60)]
-        yield Row(f"{game}: Step, 95th percentile", f"{1000 * np.percentile(steps, 95):.0f} ms")
+    trainer.choose(speed=Speed.FLAT_OUT)
+    trainer.play()
 
-        trainer.choose(speed=Speed.FLAT_OUT)
-        began = time.perf_counter()
-        trainer.play()
-        stall = wait(lambda t=trainer: not t.running)
-        took, rounds = time.perf_counter() - began, trainer.position
-        drags = [
-            _shown(window, lambda t=trainer, n=n: t.seek(int(n)))
-            for n in rng.integers(1, rounds, 15)
-        ]
-        bare = seconds(
-            lambda a=learner, s=settings, n=rounds: a.advance(a.start(s, 0), s, 0, n), 1, False
-        )
-        what = f"{game}: {rounds:,} {learner.noun}s flat out"
-        yield Row(
-            what, f"{took:.1f} s, longest stall {1000 * stall:.0f} ms", f"bare kernel {bare:.1f} s"
-        )
-        yield Row(f"{game}: a drag in that run, the worst of 15", f"{1000 * max(drags):.0f} ms")
-    window.close()
+
+def drags(window, timeline, rounds):
+    places = np.random.default_rng(0).integers(1, rounds, 20).tolist()
+    return ms(max(shown(window, partial(timeline.seek, place)) for place in places))
+
+
+def bench_flat_out():
+    with open_window() as window:
+        for learner, (preset, changes) in [*LONG.items(), ("memory", ("classic", {}))]:
+            view = train_view(window, learner, preset, **changes)
+            trainer, run = view.trainer, view.trainer.place.run
+            began = time.perf_counter()
+            flat_out(trainer)
+            stall = wait(lambda trainer=trainer: not trainer.running)
+            took = time.perf_counter() - began
+            rest()
+            advance = partial(run.learner.advance, run.state_at(0), run.settings, 0, run.rounds)
+            bare = seconds(advance, repeats=1, warm=False)
+            what = f"{learner} `{preset}`, {run.rounds:,} {run.learner.noun}s"
+            beside = f"bare kernel {bare:.2f} s: {bare / took:.0%} of its speed; at least 50%"
+            yield Row(f"Flat out: {what}", f"{took:.2f} s", beside)
+            yield Row("… its longest stall", ms(stall), "at most 100 ms")
+            yield Row("… the worst of 20 drags", drags(window, trainer, run.rounds), "200 ms")
+            if learner == "battleship":
+                shown(window, partial(view.turn_to_mode, "Predict"))
+                yield Row("… the same in Predict", drags(window, trainer, run.rounds), "200 ms")
+
+
+def bench_pause():
+    """Until the window has shown that it has stopped. Whatever was under way is not shown."""
+
+    def stop_after(begin, stop):
+        times = []
+        for pause in (0.2, 0.45, 0.7):
+            begin()
+            end = time.monotonic() + pause
+            wait(lambda end=end: time.monotonic() > end)
+            began = time.perf_counter()
+            stop()
+            wait(lambda: True)
+            window.repaint()
+            times.append(time.perf_counter() - began)
+        return ms(max(times))
+
+    with open_window() as window:
+        for learner, (preset, changes) in LONG.items():
+            view = train_view(window, learner, preset, **changes)
+            took = stop_after(partial(flat_out, view.trainer), view.transport.run.click)
+            yield Row(f"Pause: {learner}", took, "at most 200 ms")
+            window.tab.turn_to("Experiment")
+            window.tab.experiments[learner].turn_to("Sweep")
+            go = window.tab.view.go
+            yield Row(f"Cancel a sweep: {learner}", stop_after(go.click, go.click), "200 ms")
+
+
+def bench_replies():
+    """From your move until the answer is painted, without the pauses that animations add."""
+    with open_window() as window:
+        window.turn_to("sevens", "Play")
+        play, times = window.tab.view, []
+        for choice in play.choices[1:]:
+            shown(window, partial(choice.pick, "champion"))
+        while len(times) < 40:
+            wait(lambda: play.sitting.legal or play.sitting.history.is_over)
+            if play.sitting.history.is_over:
+                shown(window, play.new_game)
+                continue
+            made, began = len(play.sitting.history.moves), time.perf_counter()
+            play._choose(play.sitting.legal[0])
+            wait(lambda n=made: len(play.sitting.history.moves) > n + 1 or is_waiting(play, n))
+            window.repaint()
+            times.append(time.perf_counter() - began)
+        yield Row("Play, the slowest reply: sevens `champion`", ms(max(times)), "at most 100 ms")
+
+        window.turn_to("memory", "Play")
+        rest()
+        for name in ("champion", "six-cards"):
+            shown(window, partial(window.tab.view.opponent.pick, name))
+            slowest = max(shown(window, window.tab.view.new_game) for _ in range(10))
+            yield Row(f"… memory `{name}`, to a whole race", ms(slowest), "100 ms")
+
+        window.turn_to("battleship", "Play")
+        rest()
+        play = window.tab.view
+        for name in ("champion", "classic", "posterior"):
+            shown(window, partial(play.shooter.pick, name))
+            times, squares = [], iter(np.random.default_rng(0).permutation(100).tolist())
+            while not play.battle.result:
+                times.append(shown(window, partial(play._fire, next(squares))))
+            yield Row(f"… battleship `{name}`", ms(max(times)), "100 ms")
+
+
+def is_waiting(play, made):
+    history = play.sitting.history
+    return len(history.moves) > made and (history.is_over or play.sitting.legal)
+
+
+def bench_opening():
+    from ai.battleship import players
+
+    with open_window() as window:
+        train_view(window, "battleship")
+        for name in ("classic", "champion-sunk"):
+            path = players.shipped_path(name)
+            took = shown(window, partial(window.documents.open, path))
+            what = f"Opening battleship `{name}`, {path.stat().st_size / 1e6:.1f} MB"
+            yield Row(what, ms(took), "at most 300 ms")
 
 
 def bench_lessons():
-    from ai.lessons import lesson as lessons
-
-    window = open_window()
-    for name, path in lessons.shipped().items():
-        opening = _shown(window, lambda path=path: window.documents.open(path))
-        turns = [_shown(window, lambda: window.card.turn(1)) for _ in window.card.lesson.steps[1:]]
-        result = f"median {np.median(turns):.2f} s, worst {max(turns):.2f} s"
-        yield Row(
-            f"Lesson `{name}`: Next, until every panel is filled",
-            result,
-            f"opening {opening:.1f} s",
-        )
-    window.close()
+    with open_window() as window:
+        for name, path in lessons.shipped().items():
+            opening = shown(window, partial(window.documents.open, path))
+            turns = []
+            for _ in window.card.lesson.steps[1:]:
+                shooters = window.tabs["battleship"].trains.get("battleship")
+                # The yardsticks' trial is in a panel that no step shows.
+                unwatched = [shooters.trial.worker] if shooters else []
+                turns.append(shown(window, partial(window.card.turn, 1), unwatched))
+            result = f"median {ms(np.median(turns))}, worst {ms(max(turns))}"
+            yield Row(f"Next in lesson `{name}`", result, f"under 1 s; opening it {ms(opening)}")

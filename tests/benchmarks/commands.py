@@ -1,0 +1,45 @@
+"""Every command, whole, in a new process: with a small input and with a large one."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.benchmarks.timing import Row
+
+EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
+COMMANDS = (
+    "--help",
+    "list",
+    "train sevens --out a.glassbox",
+    "train sevens --preset strong --rounds 200000 --out b.glassbox",
+    "train memory --out c.glassbox",
+    "train memory --preset six-cards --out d.glassbox",
+    "train battleship --rounds 10 --out e.glassbox",
+    "evaluate sevens champion --against heuristic",
+    "evaluate sevens champion --against heuristic --games 300000",
+    "evaluate memory six-cards",
+    "evaluate battleship champion --games 100",
+    "evaluate battleship champion --games 5000",
+    "export sevens champion --out a.json",
+    "export battleship classic --out b.json",
+    "prune champion --out c.json",
+    "sweep sevens --vary lambda=0,0.7 --seeds 3 --out a.csv",
+    "tournament battleship EXAMPLES --games 100 --out b.csv",
+    "slides sevens --out slides",
+)
+
+
+def bench_commands():
+    """Each runs twice, so that compiling is left out."""
+    for line in COMMANDS:
+        words = [str(EXAMPLES) if word == "EXAMPLES" else word for word in line.split()]
+        command = [sys.executable, "-c", "from desktop.main import main; main()", *words]
+        for _ in range(2):
+            with tempfile.TemporaryDirectory() as folder:
+                began = time.perf_counter()
+                subprocess.run(command, cwd=folder, check=True, capture_output=True)
+                took = time.perf_counter() - began
+        beside = "at most 0.5 s" if line == "--help" else ""
+        yield Row(f"`glassbox {line.partition(' --out')[0]}`", f"{took:.2f} s", beside)
