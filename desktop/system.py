@@ -65,12 +65,6 @@ def _x_server_answers() -> bool:
     return not failed
 
 
-def release_memory() -> None:
-    """glibc keeps freed memory for later unless it is asked to hand it back."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
-
-
 def check() -> None:
     """Raise `UserError` if a window could not open."""
     if sys.platform != "linux":

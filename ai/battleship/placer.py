@@ -7,7 +7,7 @@ as the older ones saw too few fleets. To hide a fleet, draw many and take the on
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -89,7 +89,7 @@ class PlacerState:
     def nbytes(self) -> int:
         return self.fleets.nbytes + self.shots.nbytes + self.grown.nbytes
 
-    @property
+    @cached_property
     def placer(self) -> ForestPlacer:
         newer = self.grown.part(self.round // 2 * TREES_A_ROUND, self.grown.trees)
         return ForestPlacer("the placer", newer, self.candidates)

@@ -23,6 +23,7 @@ from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
+from ai.lab import progress
 from ai.lab.errors import UserError
 from ai.lab.output import replacing
 
@@ -64,6 +65,7 @@ class Compiled(NullCache):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any]) -> None:
         assert not function.__closure__, "A kernel is known by its name, so it cannot be a closure."
+        self._function = function
         self._name = f"{function.__module__}.{function.__qualname__}"
         self._package = Path(function.__code__.co_filename).parent
         self._folder = _folder(self._package)
@@ -75,6 +77,7 @@ class Compiled(NullCache):  # type: ignore[misc]
             checksum, content = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
             if checksum == _checksum(content):
                 return CompileResult._rebuild(context, *pickle.loads(content))
+        progress.note(self._function)
         return None
 
     def save_overload(self, signature: object, result: Any) -> None:

@@ -16,6 +16,8 @@ from numba.core.compiler import Flags, compile_extra
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable
 
+from ai.lab import progress
+
 
 class _Fragment(JITCodeLibrary):  # type: ignore[misc]
     """Code that is linked into other code, and never run by itself."""
@@ -32,6 +34,7 @@ def inline(name: Callable[..., Any], function: Callable[..., Any], is_inner: boo
 
     @cache
     def compiled(*kinds: Any) -> Any:
+        progress.note(function)
         flags, context = Flags(), cpu_target.target_context
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
         flags.forceinline, flags.nrt, flags.error_model = is_inner, not is_inner, "numpy"

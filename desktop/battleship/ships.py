@@ -1,5 +1,7 @@
 """The five ships, seen from above. Each is drawn bow to the right, a square to the unit."""
 
+from functools import cache
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainterPath, QPen
 
@@ -45,6 +47,7 @@ def draw_ship(
     painter.restore()
 
 
+@cache
 def _hull(name: str, length: int) -> QPainterPath:
     stern, bow = 0.08, length - 0.05
     half = QPainterPath(QPointF(stern, 0))

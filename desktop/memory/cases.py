@@ -11,7 +11,6 @@ from desktop.memory.drawing import (
     Dense,
     case_name,
     deal_name,
-    draw_bitmap,
     outcome_colours,
     verdict,
 )
@@ -100,6 +99,6 @@ class Cases(Dense[Scene]):
                 lambda: scene.choose_case(case_in(column)),
             )
 
-        draw_bitmap(pen, area, scene.examination.games.won[grid], outcome_colours())
+        pen.bitmap(area, scene.examination.games.won[grid], outcome_colours())
         for column in range(columns):
             mark(column)

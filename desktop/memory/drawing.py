@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from math import ceil, sqrt
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QImage, QMouseEvent
+from PySide6.QtGui import QColor, QMouseEvent
 
 from ai.lab.arrays import Array
 from ai.memory.puzzle import Case
@@ -106,14 +105,6 @@ def draw_preferences(pen: Pen, area: QRectF, shares: Array, pick: int | None) ->
         elif slot.width() > 6:
             pen.text(number, str(card + 1), 11, c.muted)
         pen.spot(slot, f"Card {card + 1}: {share:.1%}")
-
-
-def draw_bitmap(pen: Pen, area: QRectF, codes: Array, colours: Sequence[QColor]) -> None:
-    """A table with too many cells to draw one by one. Each code is an index into `colours`."""
-    palette = np.array([colour.rgb() for colour in colours], np.uint32)
-    pixels = np.ascontiguousarray(palette[codes.astype(int)])
-    rows, columns = codes.shape
-    pen.painter.drawImage(area, QImage(pixels.data, columns, rows, QImage.Format.Format_RGB32))
 
 
 class Dense(Canvas[AnyScene]):

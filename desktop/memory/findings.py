@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 
 from ai.lab.arrays import Array
 from ai.memory.surgery import needs
-from desktop.memory.drawing import Dense, case_name, deal_name, draw_bitmap
+from desktop.memory.drawing import Dense, case_name, deal_name
 from desktop.memory.operations import Operation
 from desktop.memory.theatre import TheatreScene
 from desktop.shell.theme import mix, theme
@@ -94,7 +94,7 @@ class Needs(Dense[TheatreScene]):
         pen.text(QRectF(0, area.bottom() + 1, 46, 14), "neuron", 11, c.muted, LEFT)
         for neuron, needed in enumerate(lost):
             slot = cell(area, 1, len(lost), 0, neuron, min(3, 48 / len(lost)))
-            draw_bitmap(pen, slot, needed[:, None], (c.well, theme.signed(-0.85)))
+            pen.bitmap(slot, needed[:, None], (c.well, theme.signed(-0.85)))
             top = QRectF(slot.x() - 1, 0, slot.width() + 2, 14)
             if text_width(str(len(cases)), 10, True) <= top.width():
                 pen.text(

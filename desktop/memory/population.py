@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from ai.lab.arrays import Array
 from ai.memory.selection import narrowing
-from desktop.memory.drawing import Dense, draw_bitmap
+from desktop.memory.drawing import Dense
 from desktop.memory.stages import Stage, StepScene
 from desktop.shell.theme import mix, theme
 from desktop.widgets.chart import spread
@@ -57,9 +57,7 @@ class Population(Dense[StepScene]):
         cases = np.arange(0, generation.cases, -(-generation.cases // MOST_ROWS))
         area = QRectF(14, 15, pen.width - 16, pen.height - 35)
         codes = won[order][:, cases].T + 2 * ~_field(scene, won)[order]
-        draw_bitmap(
-            pen, area, codes, (c.well, theme.signed(0.75), c.panel, mix(c.panel, c.faint, 0.3))
-        )
+        pen.bitmap(area, codes, (c.well, theme.signed(0.75), c.panel, mix(c.panel, c.faint, 0.3)))
 
         def case_at_mouse() -> int:
             found = self.under_mouse(area, len(cases), len(order))

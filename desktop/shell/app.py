@@ -10,11 +10,15 @@ from PySide6.QtWidgets import QApplication
 from assets import FOLDER
 from desktop.shell.documents import Document
 from desktop.shell.errors import ErrorBox, keep_log
+from desktop.shell.heap import keep_collections_short
 from desktop.shell.menu import restore_look
 from desktop.shell.window import Window
 
 
 def start() -> QApplication:
+    keep_collections_short()
+    # The window's thread waits this long for a worker's Python, many times in each repaint.
+    sys.setswitchinterval(0.0005)
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Glassbox")
     app.setOrganizationName("Glassbox")

@@ -59,13 +59,15 @@ class Walker(Generic[S, St, R]):
         """Go to a place. A long way shows places in passing, and None between them."""
         if round_ < 1:
             round_, cursor = 1, 0
+        # A learner that uses every core pays for each picture with its own time.
+        frame = FRAME_SECONDS * (5 if run.learner.stride > 1 else 1)
         due = time.monotonic() + (FRAME_SECONDS if round_ > run.rounds else 0.3)
         for moment in run.approach(round_):
             if moment.round == round_ or moment.state.ending:
                 yield self._place(run, moment, cursor if moment.round == round_ else END)
             elif time.monotonic() > due:
                 yield self._place(run, moment, END)
-                due = time.monotonic() + FRAME_SECONDS
+                due = time.monotonic() + frame
             else:
                 yield None
 

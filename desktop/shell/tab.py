@@ -12,9 +12,10 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from ai.lab.files import AnyRun, whole
 from desktop.shell.desk import Desk, Keepsake
 from desktop.shell.play import PlayView, Trained
+from desktop.shell.preparing import Preparing
 from desktop.shell.train import TrainView
 from desktop.shell.trainer import AnyTrainer
-from desktop.shell.view import Preparing, View
+from desktop.shell.view import View
 from desktop.shell.worker import Worker
 from desktop.widgets.cover import Question
 

@@ -1,7 +1,7 @@
 """Every colour, font and size. Blue is positive, orange negative, and violet is happening now."""
 
 from dataclasses import dataclass, fields
-from functools import cache
+from functools import cache, cached_property
 from string import Template
 
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 from assets import FOLDER
 
 PROJECTED_TYPE = 24
+SHADES = 128
 TEXT, SYMBOLS = "Inter", "Glassbox Symbols"
 
 
@@ -33,6 +34,12 @@ class Colours:
     card_back: QColor
     card_ink: QColor
     card_red: QColor
+
+    @cached_property
+    def shades(self) -> list[QColor]:
+        """From full orange to full blue. A map draws hundreds, so they are mixed once."""
+        orange, steps = mix(self.orange, QColor("#f08a1c"), 0.5), range(-SHADES, SHADES + 1)
+        return [mix(self.well, self.blue if n > 0 else orange, abs(n) / SHADES) for n in steps]
 
 
 def _colours(codes: str) -> Colours:
@@ -67,6 +74,15 @@ def faded(colour: QColor, opacity: float) -> QColor:
 
 
 @cache
+def _ink_on(rgb: int) -> QColor:
+    fill = QColor(rgb)
+    parts = zip((0.2126, 0.7152, 0.0722), (fill.redF(), fill.greenF(), fill.blueF()), strict=True)
+    luminance = sum(share * ((part + 0.055) / 1.055) ** 2.4 for share, part in parts)
+    # Here black and white have the same contrast, and both meet WCAG's 4.5.
+    return QColor("black") if luminance > 0.179 else QColor("white")
+
+
+@cache
 def font(pixels: float, bold: bool = False, family: str = TEXT) -> QFont:
     made = QFont([family, SYMBOLS])
     made.setPixelSize(max(1, round(pixels)))
@@ -97,19 +113,11 @@ class Theme:
 
     def signed(self, value: float) -> QColor:
         """The colour of a weight, from −1 (orange) through 0 to +1 (blue)."""
-        c = self.colours
-        return mix(
-            c.well, c.blue if value > 0 else mix(c.orange, QColor("#f08a1c"), 0.5), abs(value)
-        )
+        return self.colours.shades[round(SHADES * (1 + min(max(float(value), -1), 1)))]
 
     def ink_on(self, fill: QColor) -> QColor:
         """Black or white, whichever reads better on this fill."""
-        parts = zip(
-            (0.2126, 0.7152, 0.0722), (fill.redF(), fill.greenF(), fill.blueF()), strict=True
-        )
-        luminance = sum(share * ((part + 0.055) / 1.055) ** 2.4 for share, part in parts)
-        # Here black and white have the same contrast, and both meet WCAG's 4.5.
-        return QColor("black") if luminance > 0.179 else QColor("white")
+        return _ink_on(fill.rgb())
 
     def apply(self, colours: Colours | None = None, zoom: float | None = None) -> None:
         self.colours, self.zoom = colours or self.colours, zoom or self.zoom

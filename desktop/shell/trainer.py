@@ -9,11 +9,11 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from ai.lab.learner import Learner, R, S, St
 from ai.lab.run import Run
+from desktop.shell.heap import release_memory
 from desktop.shell.shelf import Shelf
 from desktop.shell.stepping import END, Place, Size, Walker
 from desktop.shell.timeline import STEPS_PER_SECOND, Speed, Timeline
 from desktop.shell.worker import Worker
-from desktop.system import release_memory
 
 PATIENCE_MS = 700
 LAPSE_GROWTH = 0.3

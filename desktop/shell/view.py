@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
+from desktop.shell.preparing import Preparing
 from desktop.shell.theme import theme
-from desktop.widgets.controls import STRETCH, column, frame, label, row
+from desktop.widgets.controls import STRETCH, column, frame, row
 from desktop.widgets.cover import Cover, Question
 from desktop.widgets.panel import Panel
 from desktop.widgets.panels import Panels
@@ -27,18 +28,6 @@ class Record(NamedTuple):
     """It changes when the results do."""
     as_json: Callable[[], object]
     """Safe to call on a worker."""
-
-
-class Preparing(QWidget):
-    """What stands in for a view until its kernels are ready."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        heading = label("Preparing…", "heading")
-        note = label("The first start compiles this game's code. Later ones are quick.", "muted")
-        bar = QProgressBar(maximum=0, textVisible=False)
-        middle = column(STRETCH, heading, bar, note, STRETCH)
-        self.setLayout(row(STRETCH, middle, STRETCH))
 
 
 class View(QWidget):

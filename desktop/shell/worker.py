@@ -1,5 +1,7 @@
 """The one way to do work off the interface thread."""
 
+import os
+import sys
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -13,6 +15,8 @@ from shiboken6 import isValid
 from ai.lab.errors import UserError
 
 T = TypeVar("T")
+NICENESS = 6
+"""When every core is busy, painting goes first."""
 
 
 @dataclass(eq=False)
@@ -122,6 +126,8 @@ class Worker(QObject):
                 thread.join(seconds)
 
     def _serve(self) -> None:
+        if sys.platform == "linux":
+            os.nice(NICENESS)  # Only Linux takes this to mean the one thread.
         while True:
             with self._lock:
                 job, self._waiting = self._waiting, None

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QImage, QLinearGradient
+from PySide6.QtGui import QLinearGradient
 
 from ai.lab.arrays import Array
-from desktop.shell.theme import faded, theme
+from desktop.shell.theme import SHADES, faded, theme
 from desktop.widgets.pen import LEFT, RIGHT, Pen, cell, signed
 
 MOST_CELLS = 1200
@@ -32,11 +32,7 @@ def draw_heat(
     """A matrix, from −reach (orange, with a minus sign where there is room) to +reach (blue)."""
     rows, columns = values.shape
     if values.size > MOST_CELLS:
-        shades = np.array([theme.signed(step / 64).rgb() for step in range(-64, 65)], np.uint32)
-        pixels = np.ascontiguousarray(
-            shades[np.rint(np.clip(values / reach, -1, 1) * 64 + 64).astype(int)]
-        )
-        pen.painter.drawImage(area, QImage(pixels.data, columns, rows, QImage.Format.Format_RGB32))
+        pen.bitmap(area, np.rint(SHADES * (1 + np.clip(values / reach, -1, 1))), pen.colours.shades)
         return
     for row, line in enumerate((values / reach).tolist()):
         for column, share in enumerate(line):

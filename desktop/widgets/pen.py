@@ -1,12 +1,14 @@
 """Drawing in a few words, and marking what can be hovered or clicked as it is drawn."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QPolygonF
 
+from ai.lab.arrays import Array
 from desktop.shell.theme import TEXT, font, theme
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -99,6 +101,12 @@ class Pen:
     ) -> None:
         self._use(None, colour, width, dash)
         self.painter.drawPolyline(QPolygonF(list(points)))
+
+    def bitmap(self, area: QRectF, codes: Array, colours: Sequence[QColor]) -> None:
+        """A table with too many cells to draw one by one. Each code is an index into `colours`."""
+        palette = np.array([colour.rgb() for colour in colours], np.uint32)
+        pixels, (rows, columns) = np.ascontiguousarray(palette[codes.astype(int)]), codes.shape
+        self.painter.drawImage(area, QImage(pixels.data, columns, rows, QImage.Format.Format_RGB32))
 
     def rule(self, left: float, right: float, y: float, colour: QColor | None = None) -> None:
         self.line([QPointF(left, y), QPointF(right, y)], colour or self.colours.border)
