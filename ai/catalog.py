@@ -37,6 +37,11 @@ def players(game: str) -> dict[str, str]:
     return dict(resolve_name(f"ai.{game}.players:PLAYERS"))
 
 
+def rehearse(game: str) -> None:
+    """Compile a game's kernels, unless they are in the cache."""
+    resolve_name(f"ai.{game}.rehearsal:rehearse")()
+
+
 def placers() -> dict[str, str]:
     return dict(resolve_name("ai.battleship.players:PLACERS"))
 

@@ -11,11 +11,11 @@ from ai.battleship.growing import Table
 from ai.battleship.questions import width_for
 from ai.battleship.rules import HIDDEN, NO_SHIP, SQUARES, View, lay_out, observe
 from ai.battleship.shooting import Games, Shooter
-from ai.battleship.threads import share, slices
 from ai.lab.arrays import Array
 from ai.lab.chance import below, new_stream, restart, shuffle
 from ai.lab.errors import UserError
 from ai.lab.kernel import kernel
+from ai.lab.threads import share, slices
 
 MOST_REVEALED = 49
 MOST_VALUES = 500_000_000

@@ -28,13 +28,13 @@ from ai.battleship.rules import RULES, SQUARES
 from ai.battleship.settings import PRESETS
 from ai.battleship.shooter import CURVE_GAMES, position_gap, score_on_curve
 from ai.battleship.shooting import ForestShooter, Games, Shooter, gather, play
-from ai.battleship.threads import share
 from ai.battleship.yardsticks import YARDSTICKS
 from ai.lab.arrays import Array, Arrays, checked
 from ai.lab.errors import UserError
 from ai.lab.learner import Curve, Learner, Preset
 from ai.lab.settings import Settings, setting
 from ai.lab.stats import Estimate
+from ai.lab.threads import share
 
 SIDES = ("placer", "shooter")
 MAX_TURNS = 40

@@ -22,12 +22,12 @@ from ai.battleship.placing import MAX_CANDIDATES, RANDOM, ForestPlacer, occupied
 from ai.battleship.rules import RULES, SHIP_SQUARES, SHIPS, SQUARES
 from ai.battleship.shooter import CURVE_GAMES, score_on_curve
 from ai.battleship.shooting import ForestShooter, Games, Shooter, play
-from ai.battleship.threads import share
 from ai.lab.arrays import Array, Arrays, checked
 from ai.lab.errors import UserError
 from ai.lab.learner import Curve, Learner, Preset
 from ai.lab.settings import Settings, setting
 from ai.lab.stats import Estimate
+from ai.lab.threads import share
 
 FLEETS_A_ROUND = 100
 TREES_A_ROUND = 4

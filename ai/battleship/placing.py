@@ -7,8 +7,8 @@ import numpy as np
 from ai.battleship.fleets import SYMMETRIES, Purpose, draw_fleets, mix_fleets
 from ai.battleship.forest import Forest, predict
 from ai.battleship.rules import NO_SHIP, SHIPS, lay_out
-from ai.battleship.threads import share, slices
 from ai.lab.arrays import Array
+from ai.lab.threads import share, slices
 
 MAX_CANDIDATES = 1_000
 

@@ -25,12 +25,12 @@ from ai.battleship.placing import RANDOM, Placer
 from ai.battleship.rules import SHIP_SQUARES, SQUARES
 from ai.battleship.settings import PRESETS, ShooterSettings
 from ai.battleship.shooting import ForestShooter, Shooter, play
-from ai.battleship.threads import CORES, share
 from ai.battleship.yardsticks import YARDSTICKS
 from ai.lab.arrays import Array, Arrays
 from ai.lab.errors import UserError
 from ai.lab.learner import Curve, Learner
 from ai.lab.stats import Estimate
+from ai.lab.threads import CORES, share
 
 POOL_TREES = 10
 """How many trees share a pool of rows."""

@@ -26,9 +26,9 @@ from ai.battleship.rules import (
     View,
     observe,
 )
-from ai.battleship.threads import share, slices
 from ai.lab.arrays import Array
 from ai.lab.stats import Estimate, mean
+from ai.lab.threads import share, slices
 
 BATCH = 128
 """How many games one thread plays side by side."""

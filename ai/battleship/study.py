@@ -15,9 +15,9 @@ from ai.battleship.rules import NO_SHIP, SHIPS, SIDE, SQUARES, View, lay_out
 from ai.battleship.settings import ShooterSettings
 from ai.battleship.shooter import Pool, ShooterState, training_boards
 from ai.battleship.shooting import BATCH, Games, Shooter, aim, play
-from ai.battleship.threads import CORES
 from ai.lab.arrays import Array
 from ai.lab.stats import Estimate, mean, proportion
+from ai.lab.threads import CORES
 
 RATING_FLEETS = 200
 HIDEOUT_FLEETS = 500

@@ -11,6 +11,7 @@ from ai.battleship.study import Habits, evaluate, fresh_fleets, habits
 from ai.lab.arrays import Array, checked
 from ai.lab.files import AnyRun, read_estimate, whole
 from ai.lab.stats import Estimate
+from ai.lab.words import counted
 
 FLEETS = 1000
 AT_ONCE = 40
@@ -66,4 +67,4 @@ def describe_forest(run: AnyRun, round_: int) -> str:
     settings, trees = run.settings_after(round_ - 1), run.seek(round_).state.shooter.forest.trees
     preset = run.learner.presets[run.preset].settings
     changed = " changed" if settings.differences(preset).keys() - {"trees", "placer"} else ""
-    return f"{run.preset}{changed}, {trees:,} tree{'s' * (trees != 1)}, {settings.placer} fleets"
+    return f"{run.preset}{changed}, {counted(trees, 'tree')}, {settings.placer} fleets"

@@ -6,6 +6,7 @@ import typer
 
 from ai.cli import battleship, memory, sevens
 from ai.cli.listing import list_
+from ai.cli.prepare import prepare
 from ai.cli.sweep import sweep
 from ai.cli.tournament import tournament
 from ai.cli.train import train
@@ -30,6 +31,7 @@ for name, game in {"sevens": sevens, "memory": memory, "battleship": battleship}
     evaluate.command(name)(game.evaluate)
     export.command(name)(game.export)
 app.command()(memory.prune)
+app.command()(prepare)
 
 
 def run(arguments: list[str] | None = None) -> None:

@@ -10,6 +10,7 @@ from ai.lab.arrays import Array
 from ai.lab.chance import Stream, new_stream, restart
 from ai.lab.kernel import inner, kernel
 from ai.lab.stats import Estimate, proportion
+from ai.lab.threads import CORES, share
 from ai.sevens.network import Activity, Network, best_card, rate, sigmoid
 from ai.sevens.rules import DRAW, MAX_MOVES, UNDECIDED, Game, deal, move, reward, shuffle_deck
 from ai.sevens.view import Memories, View, after, forget, options, remember, view_of
@@ -170,10 +171,16 @@ class Result:
 
 
 def play_match(player: Player, rival: Player, games: int, seed: int) -> Iterator[Result]:
-    """Play in batches, giving the result so far after each. A network's guesses are binned."""
-    sheet = Sheet.blank(player, rival, bins=BINS if player.method == BY_NETWORK else 0)
-    winners = np.empty(games, np.int8)
-    for first in range(0, games, BATCH):
-        last = min(first + BATCH, games)
+    """Play in batches on all cores, with the result so far after each few. Guesses are binned."""
+    bins = np.zeros((BINS if player.method == BY_NETWORK else 0, 3))
+    winners, batches = np.empty(games, np.int8), range(0, games, BATCH)
+
+    def play_batch(first: int) -> Array:
+        sheet, last = Sheet.blank(player, rival, bins=len(bins)), min(first + BATCH, games)
         winners[first:last], _ = play_games((player, rival), seed, MATCH_GAME, (first, last), sheet)
-        yield Result(winners[:last], sheet.bins.copy())
+        return sheet.bins
+
+    for start in range(0, len(batches), CORES):
+        together = batches[start : start + CORES]
+        bins = sum(share(play_batch, together), bins)
+        yield Result(winners[: together[-1] + BATCH], bins)

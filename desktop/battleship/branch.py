@@ -7,8 +7,9 @@ from itertools import pairwise
 from PySide6.QtCore import QPointF, QRectF
 
 from ai.battleship.explain import Node
+from ai.lab.words import counted
 from desktop.battleship.board import shade
-from desktop.battleship.growth import Growing, counted
+from desktop.battleship.growth import Growing
 from desktop.battleship.prediction import Predicting, Prediction
 from desktop.shell.theme import mix, theme
 from desktop.widgets.canvas import Canvas

@@ -9,9 +9,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainterPath, QPen
 
 from ai.battleship.explain import Node
+from ai.lab.words import counted
 from desktop.battleship.board import shade
 from desktop.battleship.branch import describe, draw_chance
-from desktop.battleship.growth import Growing, counted, splits_below
+from desktop.battleship.growth import Growing, splits_below
 from desktop.shell.theme import mix, theme
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.pen import CENTRE, Pen, Spot, inset, text_width

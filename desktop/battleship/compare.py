@@ -12,8 +12,8 @@ from ai.battleship.rules import HIDDEN, SQUARE_NAMES, UNTOLD, View
 from ai.battleship.shooting import Aim, Shooter, aim, caveat
 from ai.battleship.study import true_chances
 from ai.lab.arrays import Array
+from ai.lab.words import counted
 from desktop.battleship.board import LEAST_TOP, add_spots, draw_map, draw_ring, lay_grid
-from desktop.battleship.growth import counted
 from desktop.battleship.maps import chance_tip, map_table
 from desktop.battleship.prediction import Predicting, Reading
 from desktop.widgets.canvas import Canvas

@@ -10,7 +10,7 @@ from ai.battleship.rules import SHIP_SQUARES, SQUARES
 from ai.battleship.trial import FLEETS, FOREST, Result
 from ai.battleship.yardsticks import YARDSTICKS
 from ai.lab.arrays import Array
-from desktop.battleship.growth import counted
+from ai.lab.words import counted
 from desktop.battleship.trial import Trial
 from desktop.shell.theme import mix
 from desktop.widgets.canvas import Canvas

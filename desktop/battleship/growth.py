@@ -14,18 +14,11 @@ from ai.battleship.shooting import aim
 from ai.battleship.study import replay
 from ai.battleship.yardsticks import YARDSTICKS
 from ai.lab.arrays import Array
+from ai.lab.words import counted
 from desktop.shell.stepping import Place
 
 ShooterPlace = Place[ShooterSettings, ShooterState, Growth]
 SAMPLE_FLEET, SAMPLE_SHOTS = 3, 22
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def joined(sentence: str, remark: str) -> str:
-    return f"{sentence} {remark[:1].upper()}{remark[1:]}".strip()
 
 
 @cache

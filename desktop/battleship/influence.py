@@ -11,8 +11,9 @@ from ai.battleship.explain import importance
 from ai.battleship.questions import FEATURES
 from ai.battleship.shooting import ForestShooter
 from ai.lab.arrays import Array
+from ai.lab.words import counted
 from desktop.battleship.board import draw_ring
-from desktop.battleship.growth import Growing, counted
+from desktop.battleship.growth import Growing
 from desktop.battleship.prediction import Predicting, Prediction
 from desktop.battleship.square import neighbourhood
 from desktop.shell.theme import faded, theme

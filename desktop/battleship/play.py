@@ -18,13 +18,14 @@ from ai.contest import battleship as contest
 from ai.contest.arena import Snapshot, Source
 from ai.lab.arrays import Array
 from ai.lab.errors import UserError
+from ai.lab.words import joined
 from desktop.battleship.battle import RULES_TEXT, Battle, answer, attack
 from desktop.battleship.debrief import debrief_panels, debrief_sentence
-from desktop.battleship.growth import joined
 from desktop.battleship.harbour import Harbour
 from desktop.battleship.report import Report
 from desktop.battleship.waters import EnemyWaters
 from desktop.shell.play import TRAINED, PlayView, Trained
+from desktop.shell.poses import index
 from desktop.shell.timeline import Reel
 from desktop.shell.view import Pose
 from desktop.shell.worker import Worker
@@ -102,8 +103,8 @@ class BattleshipPlay(PlayView):
         return {**super().pose(), "deal": self._seed, **played}
 
     def strike(self, pose: Pose) -> None:
-        seed = range(2**31)[pose.get("deal", self._seed)]
-        shots = [range(SQUARES)[square] for square in pose.get("shots", ())]
+        seed = index(pose.get("deal", self._seed), 2**31)
+        shots = [index(square, SQUARES) for square in pose.get("shots", ())]
         fleet = np.array([pose["fleet"]], np.int16) if "fleet" in pose else None
         super().strike(pose)
         self._begin(seed, fleet, shots)

@@ -12,7 +12,7 @@ from ai.battleship.rules import HIDDEN, SQUARE_NAMES, View
 from ai.battleship.shooting import ForestShooter, aim
 from ai.battleship.study import Replay, replay
 from ai.lab.arrays import Array
-from desktop.battleship.growth import counted
+from ai.lab.words import counted
 from desktop.shell.timeline import Reel, stop_after
 from desktop.shell.worker import Worker
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import QRectF
 from ai.battleship.questions import FEATURES
 from ai.battleship.rules import HIDDEN, HIT, SQUARE_NAMES
 from ai.battleship.study import Example, example
+from ai.lab.words import counted
 from desktop.battleship.board import (
     add_spots,
     draw_fleet,
@@ -19,7 +20,7 @@ from desktop.battleship.board import (
     lay_grid,
 )
 from desktop.battleship.branch import draw_chance
-from desktop.battleship.growth import Growing, counted
+from desktop.battleship.growth import Growing
 from desktop.shell.theme import faded
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.pen import LEFT, RIGHT, Pen, inset

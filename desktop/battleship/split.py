@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF
 
 from ai.battleship.explain import Node
+from ai.lab.words import counted
 from desktop.battleship.branch import describe
-from desktop.battleship.growth import Growing, counted
+from desktop.battleship.growth import Growing
 from desktop.shell.theme import mix
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.pen import LEFT, RIGHT, Pen

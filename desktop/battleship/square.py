@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from ai.battleship.questions import FEATURES
+from ai.lab.words import counted
 from desktop.battleship.board import draw_ring, draw_seen
-from desktop.battleship.growth import counted
 from desktop.battleship.prediction import Predicting, Prediction
 from desktop.shell.theme import faded, mix
 from desktop.widgets.canvas import Canvas

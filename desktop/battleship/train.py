@@ -16,17 +16,10 @@ from ai.battleship.shooting import Shooter, caveat
 from ai.battleship.study import Replay, fresh_fleets
 from ai.battleship.trial import FLEETS
 from ai.lab import files
+from ai.lab.words import counted, joined
 from desktop.battleship import layouts
 from desktop.battleship.canopy import arrange
-from desktop.battleship.growth import (
-    Growing,
-    ShooterPlace,
-    counted,
-    growing,
-    joined,
-    level_stops,
-    split_stops,
-)
+from desktop.battleship.growth import Growing, ShooterPlace, growing, level_stops, split_stops
 from desktop.battleship.prediction import (
     QUESTION,
     SHOT,
@@ -38,6 +31,7 @@ from desktop.battleship.prediction import (
 )
 from desktop.battleship.sandbox import Sandbox
 from desktop.battleship.trial import Trial
+from desktop.shell.poses import index
 from desktop.shell.stepping import Size
 from desktop.shell.timeline import Speed
 from desktop.shell.train import TrainView
@@ -184,9 +178,9 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
     def strike(self, pose: Pose) -> None:
         mode = pose.get("mode", GROW)
         limits = Bookmark(SQUARES, 2**31, 2**31, SQUARES)._asdict()
-        given = {key: range(limits[key])[pose[key]] for key in limits if pose.get(key) is not None}
+        given = {key: index(pose[key], limits[key]) for key in limits if pose.get(key) is not None}
         if mode == PREDICT:
-            self._fleet = range(FLEETS)[pose.get("fleet", 0)]
+            self._fleet = index(pose.get("fleet", 0), FLEETS)
             self.game.wanted = Bookmark(**given)
         elif mode == SANDBOX:
             self.sandbox.set_marks(pose.get("hits", []), pose.get("misses", []))

@@ -11,7 +11,8 @@ from ai.battleship.trial import FLEETS, FOREST, Result, describe_forest, try_out
 from ai.battleship.yardsticks import YARDSTICKS
 from ai.lab.files import read_estimates
 from ai.lab.stats import Estimate
-from desktop.battleship.growth import ShooterPlace, counted
+from ai.lab.words import counted
+from desktop.battleship.growth import ShooterPlace
 from desktop.shell.worker import Worker
 
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QShowEvent
 
 from ai.contest.questions import QUESTIONS, Question
 from ai.lab.errors import UserError
+from ai.lab.files import read_estimates
 from ai.lab.settings import describe, split_values
 from ai.lab.stats import Estimate
 from ai.lab.sweep import Sweep, Trial, findings
@@ -77,7 +78,8 @@ class SweepSection(Section):
         if not (self.sweep and self.trials):
             return None
         sweep, trials, question = self.sweep, list(self.trials), self.question.value
-        return Record((self.jobs, len(trials)), lambda: [question, sweep.as_json(trials)])
+        levels = self._baselines
+        return Record((self.jobs, len(trials)), lambda: [question, sweep.as_json(trials), levels])
 
     def recover(self, found: Any) -> None:
         sweep, trials = Sweep.from_json(self.trainer.learner, found[1])
@@ -85,7 +87,11 @@ class SweepSection(Section):
         self._enter(
             {key: "; ".join(map(str, values)) for key, values in sweep.varied.items()}, sweep.seeds
         )
-        self.sweep, self.trials, self._baselines = sweep, trials, {}
+        self.sweep, self.trials, self._baselines = (
+            sweep,
+            trials,
+            read_estimates(found[2] if found[2:] else {}),
+        )
         self.jobs += 1
         self.refresh()
 

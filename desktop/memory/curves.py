@@ -135,11 +135,10 @@ class Ancestry(Plot[StepScene]):
             self._visit(ahead[0 if direction > 0 else -1])
 
     def _visit(self, ancestor: Ancestor) -> None:
-        self.trainer.pause()
         if ancestor.birth:
-            self.trainer.go(ancestor.generation, cursor_of_child(Stage.MUTATE, ancestor.place))
+            self.trainer.visit(cursor_of_child(Stage.MUTATE, ancestor.place), ancestor.generation)
         else:
-            self.trainer.go(ancestor.generation + 1, 0)
+            self.trainer.visit(0, ancestor.generation + 1)
 
     def _show(self, line: list[Ancestor]) -> None:
         self.line = line

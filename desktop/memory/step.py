@@ -29,7 +29,7 @@ class ThisStep(Canvas[StepScene]):
     )
     design = (290, 290)
 
-    def __init__(self, go: Callable[[int, int], object]) -> None:
+    def __init__(self, go: Callable[[int], object]) -> None:
         super().__init__()
         self._go = go
         self._cursor = (0, 0)
@@ -64,7 +64,7 @@ class ThisStep(Canvas[StepScene]):
             pen.box(rect, c.violet if now else c.well, radius=5)
             pen.text(rect, stage.value, 11, theme.ink_on(c.violet) if now else c.muted, bold=now)
             cursor = cursor_of(step.breeding, stage, step.child)
-            pen.spot(rect, "Go to this stage", partial(self._go, step.place.round, cursor))
+            pen.spot(rect, "Go to this stage", partial(self._go, cursor))
             left = rect.right() + 2.5
 
 

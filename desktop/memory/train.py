@@ -51,7 +51,7 @@ class MemoryTrain(TrainView[MemorySettings, Generation, Breeding]):
             [
                 (Panel(Frames()), 45),
                 (Panel(Weights(), Wiring()), 29),
-                (Panel(ThisStep(self._go)), 26),
+                (Panel(ThisStep(self.trainer.visit)), 26),
             ],
             [
                 (Panel(Cases()), 34),
@@ -214,10 +214,6 @@ class MemoryTrain(TrainView[MemorySettings, Generation, Breeding]):
         """The network that Evolution shows."""
         step = self._step()
         return step.watched[0].network(step.watched[1], step.settings)
-
-    def _go(self, round_: int, cursor: int) -> None:
-        self.trainer.pause()
-        self.trainer.go(round_, cursor)
 
     def _turn(self, mode: str) -> None:
         self.trainer.pause()

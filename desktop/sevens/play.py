@@ -1,7 +1,7 @@
 """The Play view of Sevens."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -19,6 +19,7 @@ from desktop.sevens.review import Review, ReviewPanels
 from desktop.sevens.seating import Seating
 from desktop.sevens.sitting import PERSON, YOU, Seated, Sitting, announce, sit
 from desktop.shell.play import TRAINED, PlayView, Trained
+from desktop.shell.poses import index
 from desktop.shell.theme import theme
 from desktop.shell.view import Pose
 from desktop.widgets.controls import Choice, button, toggle
@@ -88,15 +89,17 @@ Holding a card back blocks everyone who waits behind it.
         self._deal(secrets.randbits(31))
 
     def pose(self) -> Pose:
-        return {**super().pose(), "deal": self._seed}
+        cards = [move.card for move in self._history.moves] if self.sitting else []
+        return {**super().pose(), "deal": self._seed, "cards": cards}
 
     def strike(self, pose: Pose) -> None:
         super().strike(pose)
-        self._deal(range(2**31)[pose.get("deal", self._seed)])
+        cards = [index(card, 52) for card in pose.get("cards", ())]
+        self._deal(index(pose.get("deal", self._seed), 2**31), cards)
 
-    def _deal(self, seed: int) -> None:
+    def _deal(self, seed: int, cards: Sequence[int] = ()) -> None:
         self._seed = seed
-        self._go(lambda: coach.new_deal(seed), reseat=True)
+        self._go(lambda: History.of(coach.new_deal(seed).deck, cards), reseat=True)
 
     def undo(self) -> None:
         moves = self._history.moves if self.sitting else ()

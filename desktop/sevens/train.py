@@ -13,6 +13,7 @@ from desktop.sevens.step import ThisStep
 from desktop.sevens.story import tell
 from desktop.sevens.table import Table
 from desktop.sevens.weights import Weights
+from desktop.shell.poses import index
 from desktop.shell.stepping import Size
 from desktop.shell.train import TrainView
 from desktop.shell.view import Pose
@@ -34,7 +35,7 @@ class SevensTrain(TrainView[SevensSettings, SevensState, GameRecord]):
         self.scene: Scene | None = None
         self._selection = Selection()
         self.table, self.editor, self.weights = Table(), PositionEditor(), Weights()
-        self.step, self.chance = ThisStep(self._go), WinChance(self._go)
+        self.step, self.chance = ThisStep(self.trainer.visit), WinChance(self.trainer.visit)
         self.history = WeightHistory(self._edit)
         self.curve, self.error, self.calibration = CurvePlot(self.trainer), TdError(), Calibration()
         self._panels = Panels(
@@ -90,16 +91,11 @@ class SevensTrain(TrainView[SevensSettings, SevensState, GameRecord]):
         super().strike(pose)
         network, (input_, unit) = self.scene.network, (pose.get(key) for key in Selection._fields)
         self._selection = Selection(
-            None if input_ is None else range(len(network.weights) - 1)[input_],
-            None if unit is None else range(network.hidden)[unit],
+            None if input_ is None else index(input_, len(network.weights) - 1),
+            None if unit is None else index(unit, network.hidden),
         )
         self.editor.view = None
         self.refresh()
-
-    def _go(self, cursor: int) -> None:
-        assert self.scene
-        self.trainer.pause()
-        self.trainer.go(self.scene.place.round, cursor)
 
     def _select(self, selection: Selection) -> None:
         self._selection = selection

@@ -12,6 +12,7 @@ from desktop.shell.documents import Document
 from desktop.shell.errors import ErrorBox, keep_log
 from desktop.shell.heap import keep_collections_short
 from desktop.shell.menu import restore_look
+from desktop.shell.preparing import Understudy
 from desktop.shell.window import Window
 
 
@@ -38,5 +39,6 @@ def open_window(document: Document | None = None) -> int:
     sys.excepthook = ErrorBox(window).report
     if not document:
         window.welcome.offer()
+    app.aboutToQuit.connect(Understudy(app).stop)
     window.show()
     return app.exec()

@@ -1,14 +1,21 @@
-"""What stands in for a view until its kernels are ready."""
+"""The wait for kernels at a first start, and compiling the rest before they are asked for."""
 
-from PySide6.QtCore import QTimer
+import os
+import sys
+
+from PySide6.QtCore import QObject, QProcess, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from ai.lab import progress
 from desktop.widgets.controls import STRETCH, column, label, row
 
+QUIET_MS = 2500
+
 
 class Preparing(QWidget):
+    """What stands in for a view until its kernels are ready."""
+
     def __init__(self) -> None:
         super().__init__()
         heading = label("Preparing…", "heading")
@@ -31,3 +38,32 @@ class Preparing(QWidget):
     def _tell(self) -> None:
         if names := progress.begun[self._before :]:
             self.latest.setText(f"Function {len(names)}: {names[-1]}")
+
+
+class Understudy(QObject):
+    """Once the window has had to compile something, this has `glassbox prepare` do all the rest.
+
+    In a process of its own, that holds up neither the window nor the window's own compiling.
+    """
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.process = QProcess(self)
+        self._first = self._seen = len(progress.begun)
+        self._timer = QTimer(self, interval=QUIET_MS)
+        self._timer.timeout.connect(self._start_when_quiet)
+        self._timer.start()
+
+    def stop(self) -> None:
+        self._timer.stop()
+        self.process.kill()
+        self.process.waitForFinished()
+
+    def _start_when_quiet(self) -> None:
+        seen, self._seen = self._seen, len(progress.begun)
+        if self._first < seen == self._seen:
+            self._timer.stop()
+            module = [] if getattr(sys, "frozen", False) else ["-P", "-m", "ai.cli"]
+            self.process.start(sys.executable, [*module, "prepare"])
+            if sys.platform != "win32" and (number := self.process.processId()):
+                os.setpriority(os.PRIO_PROCESS, number, 19)

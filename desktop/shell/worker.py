@@ -15,7 +15,7 @@ from shiboken6 import isValid
 from ai.lab.errors import UserError
 
 T = TypeVar("T")
-NICENESS = 6
+NICENESS = 4
 """When every core is busy, painting goes first."""
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ai.lab.learner import Curve
 from ai.lab.stats import Estimate
+from desktop.shell.stepping import END
 from desktop.shell.trainer import Trainer
 from desktop.widgets.chart import Chart, Line, percent, round_ticks, series_style, whole
 from desktop.widgets.plot import Plot
@@ -84,5 +85,4 @@ class CurvePlot(Plot[Any]):
         )
 
     def pick(self, line: Line, index: int) -> None:
-        self.trainer.pause()
-        self.trainer.seek(int(line.x[index]))
+        self.trainer.visit(END, int(line.x[index]))

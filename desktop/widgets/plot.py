@@ -170,6 +170,6 @@ class Plot(Canvas[Scene]):
         places = spread([end.y() for end in ends], 13, 7, self._area.bottom() + 4)
         for label, end, y in zip(labels, ends, places, strict=True):
             thread = [end, QPointF(edge + 1, end.y()), QPointF(edge + LEADER - 3, y)]
-            pen.line(thread, faded(label.colour, 0.4), 0.7)
+            pen.line(thread, faded(label.colour, 0.45), 0.6, dash=True)
             room = QRectF(edge + LEADER, y - 8, pen.width - edge - LEADER, 16)
             pen.text(room, label.text, 12, label.colour, LEFT, label.is_line)

@@ -12,9 +12,9 @@ from ai.battleship.growing import fit
 from ai.battleship.rules import HIDDEN
 from ai.battleship.shooter import SHOOTER, pool_of, training_table
 from ai.battleship.shooting import aim, play
-from ai.battleship.threads import CORES, share
 from ai.lab import files
 from ai.lab.run import Run
+from ai.lab.threads import CORES, share
 from tests.benchmarks.timing import Row, seconds
 
 

@@ -15,9 +15,10 @@ from PySide6.QtWidgets import QMessageBox
 from ai.lab.arrays import same
 from ai.lab.errors import UserError
 from ai.lessons import lesson as lessons
+from ai.sevens.history import spell
 from desktop.shell import dialogs
 from desktop.widgets.prose import as_html
-from tests.desktop.driving import click, click_spot, press, settle, show
+from tests.desktop.driving import click, click_spot, press, settle, show, wait_until
 
 SCRIPTS = Path(__file__).parents[2] / "packaging" / "lessons"
 
@@ -170,6 +171,22 @@ def test_a_step_carries_what_an_experiment_found(window, tmp_path, game, name):
     assert section.sentence.text() != said
     start(window, tmp_path / "a.lesson")
     assert (json.dumps(section.record().as_json()), section.sentence.text()) == (found, said)
+
+
+def test_a_step_keeps_a_game_of_sevens_as_it_stands(window):
+    play = show(window, "sevens", "Play")
+    play.strike({"deal": 4})
+    for _ in range(3):
+        wait_until(lambda: play.sitting and play.sitting.legal and not play.worker.busy)
+        click_spot(play.table, spell(play.sitting.legal[0]))
+    wait_until(lambda: play.sitting.legal)
+    game = play.sitting.history.game
+    window.editor.add(window.tab)
+    click(play.new_button)
+    window.card.begin(window.editor.lesson)
+    settle()
+    assert play.sitting.history.game == game
+    window.editor.remove.click()
 
 
 def test_quitting_asks_before_an_unsaved_lesson_is_lost(window, monkeypatch):

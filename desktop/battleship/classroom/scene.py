@@ -15,6 +15,7 @@ from ai.battleship.roster import Roster
 from ai.battleship.rules import RULES, SQUARES
 from ai.battleship.shooting import Games
 from ai.lab.arrays import checked
+from desktop.shell.poses import index
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,5 +75,5 @@ class Scene:
         if "rematch" in arrays:
             rematch = Rematch(*checked(arrays, "rematch", float, (2, len(names)), (0, SQUARES)))
         group = Class.of(str(written["source"]), Roster(names, fleets))
-        chosen = range(len(names))[written["chosen"]]
+        chosen = index(written["chosen"], len(names))
         return cls(group, shooter, Games(fleets, turns, rules), chosen, rematch)

@@ -10,6 +10,7 @@ from desktop.battleship.duel.meetings import Meetings
 from desktop.battleship.duel.scene import DuelPlace, Pair, Scene
 from desktop.battleship.placer.hideouts import Hideouts
 from desktop.battleship.placer.opponent import Opponent
+from desktop.shell.poses import index
 from desktop.shell.stepping import Size
 from desktop.shell.train import TrainView
 from desktop.shell.view import Pose
@@ -64,7 +65,7 @@ class DuelView(TrainView[DuelSettings, DuelState, Turn]):
         self._chosen = None
         if meeting := pose.get("meeting"):
             (shooter, placer), (shooters, placers) = meeting, self.scene.latest
-            self._chosen = range(shooters + 1)[shooter], range(placers + 1)[placer]
+            self._chosen = index(shooter, shooters + 1), index(placer, placers + 1)
         self.refresh()
 
     def _choose(self, pair: Pair) -> None:

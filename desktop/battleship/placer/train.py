@@ -15,6 +15,7 @@ from desktop.battleship.placer.hideouts import Hideouts
 from desktop.battleship.placer.labelling import LabelledFleet, Predictions
 from desktop.battleship.placer.opponent import Opponent
 from desktop.battleship.placer.scene import GROWN, PlacerPlace, Scene
+from desktop.shell.poses import index
 from desktop.shell.stepping import Size
 from desktop.shell.train import TrainView
 from desktop.shell.view import Pose
@@ -56,7 +57,7 @@ class PlacerView(TrainView[PlacerSettings, PlacerState, Labelling]):
             learned = old.learned  # The same object tells the panels that their answers stand.
         else:
             learned = place.moment.state.until(place.done)
-        self.scene = Scene(place, learned, self._go)
+        self.scene = Scene(place, learned, self.trainer.visit)
         self.show_panels(self._panels)
         self._panels.present(self.scene)
         self.say(f"{_tell(self.scene)} {caveat(learned.opponent, place.moment.settings.rules)}")
@@ -70,13 +71,8 @@ class PlacerView(TrainView[PlacerSettings, PlacerState, Labelling]):
 
     def strike(self, pose: Pose) -> None:
         super().strike(pose)
-        chosen = range(-1, MAX_CANDIDATES).index(pose.get("candidate", -1)) - 1
-        self.candidates.show_draw(range(MAX_DRAWS)[pose.get("draw", 0)], chosen)
-
-    def _go(self, cursor: int) -> None:
-        assert self.scene
-        self.trainer.pause()
-        self.trainer.go(self.scene.place.round, cursor)
+        chosen = index(pose.get("candidate", -1) + 1, MAX_CANDIDATES + 1) - 1
+        self.candidates.show_draw(index(pose.get("draw", 0), MAX_DRAWS), chosen)
 
 
 def _tell(scene: Scene) -> str:

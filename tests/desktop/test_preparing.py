@@ -1,0 +1,67 @@
+"""The first start: progress while it compiles, and the rest compiled ahead of need."""
+
+import subprocess
+import sys
+
+from PySide6.QtCore import QProcess
+
+from ai.lab import progress
+from desktop.shell import preparing
+from tests.desktop.driving import wait_until
+
+AFTER_PREPARING = """
+from ai import catalog
+from ai.lab.compiled import Compiled
+from ai.lessons import lesson as lessons
+from desktop.lessons.slides import wait_for_workers
+from desktop.shell.app import start
+from desktop.shell.window import Window
+
+for game in catalog.GAMES:
+    catalog.rehearse(game)
+Compiled.load_overload = lambda self, *_: print(self._name)
+app, window = start(), Window(remember=False)
+window.show()
+for path in lessons.shipped().values():
+    lesson = lessons.load(path)
+    for number in range(len(lesson.steps)):
+        window.card.begin(lesson, number)
+        wait_for_workers()
+window.close()
+"""
+
+
+def test_the_lessons_need_no_kernel_that_preparing_leaves_out():
+    assert subprocess.check_output([sys.executable, "-c", AFTER_PREPARING], text=True) == ""
+
+
+def test_the_wait_names_what_is_being_compiled(qtbot, monkeypatch):
+    monkeypatch.setattr(progress, "begun", ["earlier"])
+    waiting = preparing.Preparing()
+    qtbot.addWidget(waiting)
+    waiting.show()
+    progress.begun += ["deal", "move"]
+    wait_until(lambda: waiting.latest.text() == "Function 2: move")
+
+
+def test_the_rest_is_prepared_only_once_something_had_to_be_compiled(qapp, qtbot, monkeypatch):
+    monkeypatch.setattr(progress, "begun", [])
+    monkeypatch.setattr(preparing, "QUIET_MS", 5)
+    understudy = preparing.Understudy(qapp)
+    process = understudy.process
+    qtbot.wait(50)
+    assert process.state() == QProcess.ProcessState.NotRunning
+    with qtbot.waitSignal(process.finished, timeout=400_000) as finished:
+        progress.begun.append("deal")
+    assert finished.args[0] == 0
+    assert process.readAllStandardOutput().data().startswith(b"Ready.")
+
+
+def test_quitting_ends_the_preparing(qapp, qtbot, monkeypatch):
+    monkeypatch.setattr(progress, "begun", [])
+    monkeypatch.setattr(preparing, "QUIET_MS", 5)
+    understudy = preparing.Understudy(qapp)
+    with qtbot.waitSignal(understudy.process.started):
+        progress.begun.append("deal")
+    understudy.stop()
+    assert understudy.process.state() == QProcess.ProcessState.NotRunning
