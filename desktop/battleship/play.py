@@ -75,7 +75,6 @@ class BattleshipPlay(PlayView):
         )
         self._debrief = debrief_panels()
         self.shuffle = button("Shuffle", self._shuffle, "F")
-        self.rotate = button("Rotate", self.harbour.rotate, "R")
         self.rate = button("Rate my fleet", self._rate, "How long it lasts against this shooter")
         self.watch = toggle(
             "Watch it attack", self._watch, "See it sink your fleet, without playing"
@@ -85,7 +84,7 @@ class BattleshipPlay(PlayView):
         self._reel.moved.connect(self.refresh)
         self.compare = toggle("Compare shots", lambda _: self.refresh(), "On the same fleet")
         self.rematch = button("Rematch", self.new_game, "N", "primary")
-        for extra in (self.shuffle, self.rotate, self.watch, self.rate, self.compare, self.rematch):
+        for extra in (self.shuffle, self.watch, self.rate, self.compare, self.rematch):
             self.top.addWidget(extra)
             extra.hide()
         self.bind(self._shuffle, "F")
@@ -196,7 +195,7 @@ class BattleshipPlay(PlayView):
         warning = contest.remark(battle.shooter, battle.game.yours.rules)
         sentence = debrief_sentence(battle) if is_comparing else battle.sentence()
         self.say(joined(sentence, warning))
-        for extra in (self.shuffle, self.rotate, self.watch):
+        for extra in (self.shuffle, self.watch):
             extra.setVisible(battle.is_placing)
         for extra in (self.compare, self.rematch):
             extra.setVisible(bool(battle.result))

@@ -46,6 +46,9 @@ def stage(tab: Tab, lesson: Lesson, step: Step, is_wanted: Callable[[], bool]) -
         shown, *others = (lesson.runs[key] for key in step.runs)
         view = tab.train_view(step.learner, begin=False)
         view.transport.timeline.pause()
+        if not view.trainer.place:
+            # Its kernels may take a while, and the last step's view must not stand in for it.
+            tab.turn_to("Train", step.learner)
         shelf = view.trainer.shelf
         shelf.borrowed.update(run for run in (shown, *others) if not shelf.number(run))
         for run in others:

@@ -41,11 +41,10 @@ class WeightHistory(Plot[Scene]):
 
     def refresh(self, scene: Scene) -> None:
         weight, run = scene.weight, scene.place.run
-        self.value.setEnabled(weight is not None)
-        self._name.setText(
-            weight_name(scene.network, weight) if weight else "Click a weight or a card"
-        )
+        for control in self.controls:
+            control.setVisible(weight is not None)
         if weight:
+            self._name.setText(weight_name(scene.network, weight))
             self.value.show_value(weight.of(scene.network))
         asked = (run, weight, run.rounds)
         if asked != self._asked:

@@ -14,6 +14,7 @@ from ai.lab import files
 from ai.lab.output import write_text
 from ai.lessons import lesson as lessons
 from desktop.shell import dialogs
+from desktop.shell.preparing import Notice
 from desktop.shell.tab import Tab
 from desktop.shell.worker import Worker
 
@@ -40,15 +41,19 @@ class Documents(QObject):
         self._reader, self.writer = Worker(self), Worker(self)
         for worker in (self._reader, self.writer):
             worker.refused.connect(self.complain)
+        self.notice = Notice()
+        self._reader.refused.connect(self.notice.withdraw)
 
     def open(self, path: Path | None = None) -> None:
         kinds = f"Runs and lessons (*{files.SUFFIX} *{lessons.SUFFIX})"
         if chosen := path or dialogs.file_to_open(self._window, "Open", kinds):
 
             def show(document: Document) -> None:
+                self.notice.withdraw()
                 note_recent(chosen)
                 self._show(document)
 
+            self.notice.post(f"Opening {chosen.name}…")
             self._reader.ask(partial(lessons.open_any, chosen), show)
 
     def save(self) -> None:

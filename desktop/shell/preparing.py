@@ -1,16 +1,16 @@
-"""The wait for kernels at a first start, and compiling the rest before they are asked for."""
+"""Waits, above all for kernels at a first start: owning up to them, and getting ahead of them."""
 
 import os
 import sys
 
 from PySide6.QtCore import QObject, QProcess, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from ai.lab import progress
 from desktop.widgets.controls import STRETCH, column, label, row
 
-QUIET_MS = 2500
+NOTICEABLE_MS, QUIET_MS = 400, 2500
 
 
 class Preparing(QWidget):
@@ -38,6 +38,27 @@ class Preparing(QWidget):
     def _tell(self) -> None:
         if names := progress.begun[self._before :]:
             self.latest.setText(f"Function {len(names)}: {names[-1]}")
+
+
+class Notice(QFrame):
+    """A strip that owns up to a wait, if it turns out to be long enough to notice."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("lesson")
+        self.text, bar = label(style="strong"), QProgressBar(maximum=0, textVisible=False)
+        self.setLayout(row(self.text, (bar, 1), gap=14, margins=(18, 9, 14, 9)))
+        self._delay = QTimer(self, singleShot=True, interval=NOTICEABLE_MS)
+        self._delay.timeout.connect(self.show)
+        self.hide()
+
+    def post(self, text: str) -> None:
+        self.text.setText(text)
+        self._delay.start()
+
+    def withdraw(self) -> None:
+        self._delay.stop()
+        self.hide()
 
 
 class Understudy(QObject):

@@ -65,7 +65,8 @@ class Window(QMainWindow):
                 "Start the lesson": lambda: self.documents.open(lessons.shipped()[self.tab.game]),
             }
         )
-        parts = column(self.header, self.welcome, self.card, (self._stack, 1), gap=0)
+        strips = (self.header, self.documents.notice, self.welcome, self.card)
+        parts = column(*strips, (self._stack, 1), gap=0)
         self.setCentralWidget(frame("", parts))
 
         self.header.game_chosen.connect(self.turn_to)

@@ -120,7 +120,7 @@ def test_ships_are_dragged_and_turned_and_bad_moves_say_why(window, view):
     press(window, "R")
     drop(harbour, "F6")
     assert yours(view)["destroyer"] == "F6-G6"
-    click(view.rotate)
+    press(window, "R")
     assert lies_across(view.battle.game.yours.fleet, 4)
     press(window, "U", "U")
     assert yours(view) == before

@@ -2,12 +2,14 @@
 
 import subprocess
 import sys
+import threading
 
 from PySide6.QtCore import QProcess
 
 from ai.lab import progress
+from ai.lessons import lesson as lessons
 from desktop.shell import preparing
-from tests.desktop.driving import wait_until
+from tests.desktop.driving import settle, wait_until
 
 AFTER_PREPARING = """
 from ai import catalog
@@ -65,3 +67,14 @@ def test_quitting_ends_the_preparing(qapp, qtbot, monkeypatch):
         progress.begun.append("deal")
     understudy.stop()
     assert understudy.process.state() == QProcess.ProcessState.NotRunning
+
+
+def test_a_slow_opening_is_owned_up_to(window, monkeypatch):
+    go_on, really_open = threading.Event(), lessons.open_any
+    monkeypatch.setattr(lessons, "open_any", lambda path: go_on.wait() and really_open(path))
+    window.documents.open(lessons.find("memory"))
+    wait_until(window.documents.notice.isVisible)
+    assert window.documents.notice.text.text() == "Opening memory.lesson…"
+    go_on.set()
+    settle()
+    assert window.card.lesson and not window.documents.notice.isVisible()
