@@ -219,6 +219,7 @@ class DuelLearner(Learner[DuelSettings, DuelState, Turn]):
     }
     columns = ("shots", "trained_on")
     curve = Curve(
+        "mean shots",
         f"mean shots over {CURVE_GAMES} fleets",
         {
             "mean_shots": "shooter v placer",

@@ -154,6 +154,7 @@ class PlacerLearner(Learner[PlacerSettings, PlacerState, Labelling]):
     }
     columns = ("shots", "error")
     curve = Curve(
+        "mean shots",
         f"mean shots that {CURVE_GAMES} fleets survive: more is better",
         {"mean_shots": "placer", "random_shots": "random"},
         gap=1,

@@ -145,6 +145,7 @@ class ShooterLearner(Learner[ShooterSettings, ShooterState, Growth]):
     presets = PRESETS
     columns = ("leaves", "depth")
     curve = Curve(
+        "mean shots",
         f"mean shots to sink {CURVE_GAMES} random fleets: fewer is better",
         {"mean_shots": "forest"},
         gap=1,

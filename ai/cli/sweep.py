@@ -55,7 +55,7 @@ def sweep(
         header, *rows = as_rows(plan, trials)
         write_table(out, [header, *rows])
 
-    metric, name = next(iter(chosen.curve.metrics.items()))
+    metric = next(iter(chosen.curve.metrics))
     scale = chosen.curve.scale
     table = [
         (
@@ -66,7 +66,9 @@ def sweep(
         )
         for f in findings(plan, trials, metric)
     ]
-    text = aligned([("", f"{name}, ± 95%", "failed", "against the best"), *table])
+    text = aligned(
+        [("", f"{chosen.curve.name(metric)}, ± 95%", "failed", "against the best"), *table]
+    )
     runs = [dict(zip(map(str, header), row, strict=True)) for row in rows]
     report(
         as_json, {"runs": runs}, f"{text}\nWrote {len(trials):,} of {plan.size:,} runs to {out}."

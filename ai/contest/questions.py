@@ -32,7 +32,7 @@ QUESTIONS = {
             "Does it matter how parents are chosen?",
             "classic",
             {"selection": "lexicase, tournament"},
-            8,
+            16,
             {"generations": 2000},
         ),
         Question(

@@ -50,6 +50,8 @@ class Preset(Generic[S]):
 class Curve:
     """What a learner's `measure` reports, and at which rounds a run asks for it."""
 
+    unit: str
+    """What is measured, in a word or two: "games won"."""
     about: str
     """What the axis means and how many games a point rests on."""
     metrics: Mapping[str, str]
@@ -66,7 +68,10 @@ class Curve:
 
     @property
     def scale(self) -> Scale:
-        return Scale(self.about, self.percent, self.lower_is_better)
+        return Scale(self.unit, self.percent, self.lower_is_better)
+
+    def name(self, metric: str) -> str:
+        return f"{self.unit} ({self.metrics[metric]})" if len(self.metrics) > 1 else self.unit
 
     def rounds(self) -> Iterator[int]:
         point = self.first

@@ -125,7 +125,11 @@ class Evolution(Learner[MemorySettings, Generation, Breeding]):
     usual_length = 1000
     columns = ("best", "median")
     curve = Curve(
-        "cases won", {"wins": "best network", "median": "median network"}, gap=25, growth=1.2
+        "cases won",
+        "cases won",
+        {"wins": "best network", "median": "median network"},
+        gap=25,
+        growth=1.2,
     )
 
     def length(self, settings: MemorySettings) -> int:

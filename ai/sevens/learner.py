@@ -49,6 +49,7 @@ class SevensLearner(Learner[SevensSettings, SevensState, GameRecord]):
     presets = PRESETS
     columns = ("td_error", "moves")
     curve = Curve(
+        "games won",
         f"won of {CURVE_GAMES:,} games against two of each",
         {"v_heuristic": "v heuristic", "v_random": "v random"},
         gap=50,

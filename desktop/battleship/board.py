@@ -13,7 +13,7 @@ from ai.battleship.game import Target
 from ai.battleship.rules import HIDDEN, HIT, ROWS, SHIPS, SIDE, SQUARES, WATER
 from ai.lab.arrays import Array
 from desktop.battleship.ships import draw_ship
-from desktop.shell.theme import LIGHT, faded, mix, theme
+from desktop.shell.theme import faded, mix, theme
 from desktop.widgets.pen import Pen, inset
 
 LEAST_TOP = 0.4
@@ -80,7 +80,7 @@ def draw_seen(pen: Pen, rect: QRectF, seen: int) -> None:
     c, radius = pen.colours, rect.width() * 0.16
     if seen == HIT:
         pen.box(rect, theme.signed(-1), radius=radius)
-        _draw_cross(pen, rect, LIGHT.panel)
+        _draw_cross(pen, rect)
     elif seen == WATER:
         pen.box(inset(rect, 0.4), c.panel, c.border, 0.8, radius)
         pen.circle(rect.center(), rect.width() * 0.11, mix(c.muted, c.faint, 0.5))
@@ -131,8 +131,8 @@ def draw_peg(pen: Pen, rect: QRectF, hit: bool) -> None:
     """A shot on the sea: a burning cross, or a splash."""
     c, side = pen.colours, rect.width()
     if hit:
-        pen.circle(rect.center(), side * 0.31, theme.signed(-1), LIGHT.panel, side * 0.045)
-        _draw_cross(pen, inset(rect, side * 0.08), LIGHT.panel)
+        pen.circle(rect.center(), side * 0.31, theme.signed(-1), c.panel, side * 0.045)
+        _draw_cross(pen, inset(rect, side * 0.08))
     else:
         pen.box(rect, faded(c.panel, 0.75), radius=side * 0.13)
         pen.circle(rect.center(), side * 0.22, None, faded(c.blue, 0.35), side * 0.035)
@@ -169,7 +169,8 @@ def add_spots(
         pen.spot(inset(grid.square(square), -1), partial(tip, square), action)
 
 
-def _draw_cross(pen: Pen, rect: QRectF, colour: QColor) -> None:
+def _draw_cross(pen: Pen, rect: QRectF) -> None:
     arms, width = inset(rect, rect.width() * 0.35), max(rect.width() * 0.075, 1)
+    colour = pen.colours.panel
     pen.line([arms.topLeft(), arms.bottomRight()], colour, width)
     pen.line([arms.topRight(), arms.bottomLeft()], colour, width)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from ai.lab.stats import Estimate
 from ai.lab.sweep import Finding, Sweep, Trial, as_rows
+from desktop.experiment.section import score_heading
 from desktop.shell.theme import faded
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.chart import Chart, series_style
@@ -98,7 +99,7 @@ class Results(TablePage[Findings]):
                 curve.scale.verdict(finding.behind),
                 f"{finding.failures}: {why}" if why else "none",
             )
-        score, length = f"{curve.metrics[scene.metric]}, ± 95%", f"Mean {sweep.learner.noun}s"
+        score, length = score_heading(curve.name(scene.metric)), f"Mean {sweep.learner.noun}s"
         self.fill(("Settings", "Runs", length, score, "Against the best", "Failed to learn"), rows)
 
 
@@ -120,7 +121,7 @@ class EveryRun(Canvas[Findings]):
         sweep, curve = scene.sweep, scene.sweep.learner.curve
         values = [trial.scores[scene.metric].value for trial in scene.trials]
         labels = [sweep.label(group) for group in range(len(sweep.groups))]
-        ladder = Ladder(pen, labels, values, curve.scale, curve.metrics[scene.metric])
+        ladder = Ladder(pen, labels, values, curve.scale, curve.name(scene.metric))
         for finding in scene.found:
             colour = series_style(finding.group)[0]
             ladder.interval(finding.group, finding.final, colour)

@@ -13,7 +13,8 @@ from ai import catalog
 from ai.contest.agent import MOVE_SECONDS, AgentFile
 from ai.contest.arena import Arena, Entry, Snapshot, Source, Standing, agents_in, compete, standings
 from ai.lab.errors import UserError
-from desktop.experiment.section import Bench, Section, name_of
+from ai.lab.words import counted, joined
+from desktop.experiment.section import Bench, Section, name_of, score_heading
 from desktop.shell import dialogs
 from desktop.shell.theme import theme
 from desktop.shell.view import Record
@@ -88,7 +89,7 @@ class PlayersSection(Section):
         adding = (self.add_file, self.add_folder) if self._kind.function else (self.add_file,)
         self.build_bar(*adding, *self.options.values(), *counts)
         self.table, self.scores = Ranking(), Scores()
-        self.show_panels(Panels([(Panel(self.table), 64), (Panel(self.scores), 36)]))
+        self.show_panels(Panels([(Panel(self.table), 58), (Panel(self.scores), 42)]))
 
         self.table.ticked.connect(self._tick)
         self.table.selected.connect(self._tell)
@@ -197,10 +198,8 @@ class PlayersSection(Section):
             )
             head = Cell(name, ticked=name in ticked)
             rows.append((head, shown, scale.verdict(behind) if score else "", remark))
-        interval = ", ± 95%" * arena.is_sampled
-        self.table.fill(
-            ("Player", scale.name.capitalize() + interval, "Against the best", "Remarks"), rows
-        )
+        heading = score_heading(scale.name, arena.is_sampled)
+        self.table.fill(("Player", heading, "Against the best", "Remarks"), rows)
         self.scores.present(Outcome(arena, table))
         self.say(self._summary(table))
 
@@ -212,12 +211,14 @@ class PlayersSection(Section):
                 else "Tick the players to compare, or add your own, and press Measure."
             )
         (entry, score, _), troubled = table[0], sum(not standing.score for standing in table)
-        lead = (
-            f"{entry.name} leads, with {self._kind.scale.score(score)} {self._kind.scale.name}. "
-            if score
-            else ""
-        )
-        return lead + f"{troubled} could not finish: click a row to read why." * bool(troubled)
+        trouble = f"{troubled} could not finish: click a row to read why." * bool(troubled)
+        if not score:
+            return trouble
+        scale = self._kind.scale
+        close = sum(behind.could_be_zero for _, _, behind in table if behind)
+        rivals = f", but {counted(close, 'other')} cannot be told from it" * bool(close)
+        result = f"{scale.score(score)}{' of' * scale.percent} {scale.name}"
+        return joined(f"{entry.name} leads, with {result}{rivals}.", trouble)
 
     def _tell(self, row: int) -> None:
         """A remark may be longer than its cell."""

@@ -1,7 +1,7 @@
 """Runs: every run and fork so far, on one plot."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from weakref import WeakKeyDictionary
 
@@ -11,6 +11,7 @@ from ai.lab.errors import UserError
 from ai.lab.files import AnyRun
 from ai.lab.run import MAX_ROUNDS
 from ai.lab.settings import describe
+from ai.lab.stats import Estimate
 from desktop.experiment.section import (
     Bench,
     Section,
@@ -18,6 +19,7 @@ from desktop.experiment.section import (
     metric_of,
     metric_switch,
     name_of,
+    score_heading,
     variable,
 )
 from desktop.shell.view import Pose
@@ -69,6 +71,15 @@ def differences(run: AnyRun) -> str:
     start = run.chapters[0].settings.differences(run.learner.presets[run.preset].settings)
     head = ", ".join(filter(None, [run.preset, describe(start), f"seed {run.seed}"]))
     return "; ".join([head, *run.changes()])
+
+
+def latest_score(run: AnyRun, points: Mapping[int, Estimate]) -> str:
+    """The curve's last point, which may be from before the run's last round."""
+    if not points:
+        return ""
+    round_ = max(points)
+    when = f" at {run.learner.noun} {round_:,}" * (round_ != run.rounds)
+    return run.learner.curve.scale.score(points[round_]) + when
 
 
 class RunsSection(Section):
@@ -155,7 +166,7 @@ class RunsSection(Section):
                 round_: scores[metric] for round_, scores in run.curve.items() if metric in scores
             }
             name, style = name_of(run, trainer), trainer.number(run) - 1
-            score = learner.curve.scale.score(points[max(points)]) if points else ""
+            score = latest_score(run, points)
             head = Cell(name, None, series_style(style)[0], run in self._shown, editable=True)
             rows.append((head, Cell(f"{run.rounds:,}", run.rounds), score, differences(run)))
             if run in self._shown:
@@ -163,7 +174,7 @@ class RunsSection(Section):
         names = (
             "Name",
             f"{learner.noun.capitalize()}s",
-            f"{self.plotted.value}, ± 95%",
+            score_heading(learner.curve.name(metric)),
             "What is different",
         )
         self.table.fill(names, rows)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 
 from ai.lab.files import AnyRun
@@ -33,6 +35,10 @@ class Bench:
 
 def name_of(run: AnyRun, trainer: AnyTrainer) -> str:
     return run.name or f"Run {trainer.number(run)}"
+
+
+def score_heading(name: str, is_sampled: bool = True) -> str:
+    return name.capitalize() + ", ± 95%" * is_sampled
 
 
 def variable(settings: Settings) -> dict[str, Field]:
@@ -100,6 +106,15 @@ class Section(View):
         """Stop, and keep what has finished."""
         self.worker.cancel()
         self._set_working(False)
+        self.refresh()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        # Tables and charts hold the colours of the theme that they were made in.
+        if event.type() == QEvent.Type.StyleChange and self.isVisible():
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
     def report(self, done: float, total: float) -> None:

@@ -4,8 +4,6 @@ import threading
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from PySide6.QtGui import QShowEvent
-
 from ai.contest.questions import QUESTIONS, Question
 from ai.lab.errors import UserError
 from ai.lab.files import read_estimates
@@ -70,9 +68,6 @@ class SweepSection(Section):
             choice.chosen.connect(lambda _: self.question.pick(OWN))
             values.returnPressed.connect(self.start)
         self._choose_question(self.question.value)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
 
     def record(self) -> Record | None:
         if not (self.sweep and self.trials):

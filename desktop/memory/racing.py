@@ -5,6 +5,7 @@ from typing import Self
 
 from ai.lab.errors import UserError
 from ai.lab.files import whole
+from ai.lab.words import counted
 from ai.memory.game import RACE_LENGTH, Race
 from ai.memory.network import Network
 from ai.memory.surgery import examine
@@ -91,7 +92,9 @@ class Racing(Match):
         deal, results = f"Deal {self.turn + 1} of {RACE_LENGTH}.", self.race.results
         if self.outcome:
             end = {"won": "You win", "drawn": "A draw", "lost": "The network wins"}[self.outcome]
-            return f"{end}, with {sum(results)} pairs for you and {self.games.wins} for it."
+            return (
+                f"{end}, with {counted(sum(results), 'pair')} for you and {self.games.wins} for it."
+            )
         if len(self.race.picked) == 2:
             yours, its = results[-1], self.games.games.won[self.turn]
             if yours == its:

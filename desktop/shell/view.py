@@ -75,6 +75,9 @@ class View(QWidget):
             panels.refused.connect(self.refuse)
             panels.chosen.connect(self._keep_to)
         if panels is not self.panels:
+            # Left to itself, the focus would land on a title, which takes Space for its menu.
+            if self._stack.isAncestorOf(self.focusWidget() or self):
+                self.setFocus()
             self._stack.setCurrentWidget(panels)
             self._fit_panels(turn=True)
 

@@ -35,6 +35,8 @@ class Ladder:
             pen.text(rect, name, min(12, self.pitch * 0.85), align=RIGHT)
             pen.rule(left, area.right(), rect.center().y(), c.well)
         for tick in round_ticks(self._low, self._high, 5) if values else ():
+            if scale.percent and not 0 <= tick <= 1:
+                continue
             x = self.point(0, tick).x()
             pen.line([QPointF(x, 0), QPointF(x, area.bottom())], c.well)
             text = percent(tick) if scale.percent else whole(tick)

@@ -162,3 +162,29 @@ def test_a_first_launch_offers_three_ways_in_and_only_once(window, choice):
         assert bool(window.card.lesson) == (choice == "Start the lesson")
     window.welcome.offer()
     assert not window.welcome.isVisible()
+
+
+@pytest.mark.parametrize("section", ["Runs", "Sweep"])
+def test_an_experiment_takes_the_colours_of_a_new_theme(window, section):
+    show(window, "sevens", "Experiment")
+    click(window.tab.experiments["sevens"].switch.buttons[section])
+    view = window.tab.view
+    if section == "Sweep":
+        view.seeds.show_value(2)
+        click(view.go)
+    table, plot = (view.table, view.plot) if section == "Runs" else (view.results, view.curves)
+    for colours in (DARK, LIGHT):
+        theme.apply(colours)
+        settle()
+        assert table.view.item(0, 0).data(Qt.ItemDataRole.DecorationRole) == colours.blue
+        assert plot.shown.lines[0].colour == colours.blue
+
+
+def test_space_still_runs_after_the_panel_with_the_focus_is_put_away(window):
+    view = show(window, "battleship")
+    window.grab()
+    while not isinstance(QApplication.focusWidget(), Canvas):
+        press(window, "Tab")
+    click(view.modes.buttons["Predict"])
+    press(window, "Space")
+    assert view.game.running
