@@ -32,35 +32,41 @@ class Shape(NamedTuple):
     """How many rows it draws from the table, with replacement. 0 is as many as there are."""
 
 
-def fit(table: Table, shape: Shape, seed: int, number: int) -> Any:
-    """Tree `number` of a run, as a scikit-learn forest of that one tree.
+def bootstrap(table: Table, count: int, chance: np.random.Generator) -> tuple[Array, Array, Array]:
+    """Draw rows with replacement: those drawn, their labels, and how often each was drawn.
 
-    A forest's trees do not depend on each other, so growing them singly loses nothing.
+    scikit-learn's own bootstrap keeps the others with no weight, which takes half as long again.
     """
-    from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
-
-    # The bootstrap: a row drawn twice counts double. Leaving out the rows that were not drawn
-    # gives the tree that scikit-learn's own bootstrap would, in two thirds of the time.
-    chance, size = np.random.default_rng([seed, Purpose.GROWING, number]), len(table.labels)
-    draws = np.bincount(chance.integers(size, size=min(shape.rows, size) or size))
+    size = len(table.labels)
+    draws = np.bincount(chance.integers(size, size=min(count, size) or size))
     drawn = np.flatnonzero(draws > 0)
-    rows = table.values.take(drawn, axis=1).T.astype(np.float32)
+    return table.values.take(drawn, axis=1).T.astype(np.float32), table.labels[drawn], draws[drawn]
 
-    kind = RandomForestClassifier if table.labels.dtype == bool else RandomForestRegressor
+
+def fit(table: Table, shape: Shape, seed: int, number: int) -> Any:
+    """Tree `number` of a run: the very tree that a `RandomForestClassifier` grows on its rows.
+
+    A forest's trees do not depend on each other, so growing them singly loses nothing. The forest
+    class itself is not safe on several threads: each fit empties Python's warning filters.
+    """
+    from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+    chance = np.random.default_rng([seed, Purpose.GROWING, number])
+    rows, labels, draws = bootstrap(table, shape.rows, chance)
+    kind = DecisionTreeClassifier if labels.dtype == bool else DecisionTreeRegressor
     model = kind(
-        n_estimators=1,
         max_depth=shape.depth,
         min_samples_leaf=shape.leaf,
         max_features=min(shape.tries, len(table.columns)) or "sqrt",
-        bootstrap=False,
-        random_state=int(chance.integers(2**31)),
+        # As a forest seeds its first tree.
+        random_state=np.random.RandomState(chance.integers(2**31)).randint(2**31 - 1),
     )
-    return model.fit(rows, table.labels[drawn], sample_weight=draws[drawn])
+    return model.fit(rows, labels, sample_weight=draws, check_input=False)
 
 
 def flatten(model: Any, columns: tuple[int, ...]) -> Forest:
-    """The tree of a one-tree scikit-learn forest, as flat arrays."""
-    tree = model.estimators_[0].tree_
+    """A scikit-learn tree, as flat arrays."""
+    tree = model.tree_
     children = np.column_stack([tree.children_left, tree.children_right])
     asks = children[:, 0] >= 0
     levels = [np.zeros(1, np.int64)]

@@ -7,16 +7,17 @@ from sklearn.ensemble import RandomForestClassifier
 from ai.battleship import explain, features, forest, study
 from ai.battleship.boards import tabulate
 from ai.battleship.game import Target
-from ai.battleship.growing import Shape, Table, fit, flatten, grow
+from ai.battleship.growing import Shape, Table, grow
 from ai.battleship.placing import occupied
 from ai.battleship.questions import FEATURES
 from ai.battleship.rules import HIDDEN, HIT, WATER, painted
-from ai.battleship.shooter import pool_of, training_boards, training_table
+from ai.battleship.shooter import pool_of, training_boards
 from ai.battleship.shooting import aim
 from ai.lab.errors import UserError
 from tests.battleship.conftest import trained
 from tests.battleship.test_rules import stacked
 from tests.reference import battleship as reference
+from tests.reference.scikit import forest_of_one, scikit_forest
 
 
 def random_board(seed):
@@ -29,16 +30,6 @@ def described(view):
 
 def named(row):
     return {feature.name: value for feature, value in zip(FEATURES, row, strict=True)}
-
-
-def scikit_forest(run):
-    """The run's trees again, as one scikit-learn forest, with the table that they grew on."""
-    table = training_table(run.state, run.settings, run.seed, pool_of(run.rounds - 1, run.settings))
-    numbers = range(run.state.stage_start, run.rounds)
-    models = [fit(table, run.settings.shape, run.seed, number) for number in numbers]
-    models[0].estimators_ = [model.estimators_[0] for model in models]
-    models[0].n_estimators = len(models)
-    return models[0], table
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -110,8 +101,8 @@ def test_a_forest_taught_by_posterior_equals_scikit_learns():
 def test_a_regression_tree_equals_scikit_learns():
     rows = occupied(study.fresh_fleets(600))
     table = Table(rows[:300].T.copy(), 40.0 + rows[:300, :30].sum(axis=1), tuple(range(100)))
-    model = fit(table, Shape(12, 2, 30), 0, 0)
-    assert forest.predict(flatten(model, table.columns), rows) == pytest.approx(model.predict(rows))
+    tree, model = (make(table, Shape(12, 2, 30), 0, 0) for make in (grow, forest_of_one))
+    assert forest.predict(tree, rows) == pytest.approx(model.predict(rows))
 
 
 @pytest.mark.parametrize("label", [False, True])

@@ -8,26 +8,14 @@ import time
 import numpy as np
 
 from ai.battleship import players, study
-from ai.battleship.growing import fit
 from ai.battleship.rules import HIDDEN
-from ai.battleship.shooter import SHOOTER, pool_of, training_table
+from ai.battleship.shooter import SHOOTER
 from ai.battleship.shooting import aim, play
 from ai.lab import files
 from ai.lab.run import Run
-from ai.lab.threads import CORES, share
+from ai.lab.threads import CORES
 from tests.benchmarks.timing import Row, seconds
-
-
-def scikit_classic():
-    """The shipped classic forest, grown again as one scikit-learn forest."""
-    run, models = players.shipped("classic"), []
-    for first in range(0, run.rounds, 10):
-        table = training_table(run.state, run.settings, run.seed, pool_of(first, run.settings))
-        numbers = range(first, first + 10)
-        models += share(lambda n, table=table: fit(table, run.settings.shape, run.seed, n), numbers)
-    models[0].estimators_ = [model.estimators_[0] for model in models]
-    models[0].n_estimators = len(models)
-    return models[0]
+from tests.reference.scikit import scikit_forest
 
 
 def bench_one_move():
@@ -36,7 +24,7 @@ def bench_one_move():
     import onnxruntime
     from skl2onnx import to_onnx
 
-    shooter, model = players.shooter("classic"), scikit_classic()
+    shooter, model = players.shooter("classic"), scikit_forest(players.shipped("classic"))[0]
     games = play(shooter, study.fresh_fleets(3), "hit-miss")
     views = [games.target(g).until(n).view for g in range(3) for n in range(0, games.shots[g], 3)]
     tables = [shooter.rows(v.batch())[0, v.squares == HIDDEN].astype(np.float32) for v in views]
