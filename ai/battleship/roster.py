@@ -116,19 +116,32 @@ def _find_table(text: str) -> tuple[list[list[str]], int, list[int]]:
             io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
         )
         try:
-            rows = [[" ".join(cell.split()) for cell in row] for row in reader]
+            written = list(reader)
         except csv.Error:
             continue
+        rows = [[" ".join(cell.split()) for cell in row] for row in written]
         for top, row in enumerate(rows[:100]):
             found = _ship_columns(row)
             if len(found) == SHIPS:
                 if twice := [ship for ship, columns in found.items() if len(columns) > 1]:
                     raise UserError(f"it has two columns for the {twice[0]}. Rename or delete one.")
+                _check_quotes(written, delimiter)
                 return rows, top, [found[ship][0] for ship in SHIP_NAMES]
             best = max(best, found, key=len)
     missing = ", ".join(ship for ship in SHIP_NAMES if len(best) < 2 or ship not in best)
     cure = "Save the sheet as CSV, with a header row that names the five ships."
     raise UserError(f"it has no column for: {missing}. {cure}")
+
+
+def _check_quotes(rows: list[list[str]], delimiter: str) -> None:
+    """A cell may have several lines, but not one that is the next student's row."""
+    for number, row in enumerate(rows, 1):
+        for line in (line for cell in row for line in cell.splitlines()[1:]):
+            if line.count(delimiter) >= SHIPS - 1 and _ENDS.search(line.lower()):
+                raise UserError(
+                    f"a quotation mark in row {number} is not closed, so that cell takes in the "
+                    "rows below it. Delete the mark."
+                )
 
 
 def _ship_columns(row: list[str]) -> dict[str, list[int]]:

@@ -1,5 +1,6 @@
 """The command line, put together. Each game's module brings its own commands."""
 
+import io
 import sys
 
 import typer
@@ -36,8 +37,10 @@ app.command()(prepare)
 
 def run(arguments: list[str] | None = None) -> None:
     """Run a command. A user's mistake gets one message and no traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(arguments, prog_name="glassbox")
-    except UserError as error:
+    except (UserError, OSError) as error:
         typer.echo(f"Error: {error}", err=True)
         sys.exit(1)

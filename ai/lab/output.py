@@ -12,6 +12,11 @@ from typing import BinaryIO
 from ai.lab.errors import UserError
 
 
+def _real(path: Path) -> Path:
+    """Through any links. `Path.resolve` raises on a loop of them before Python 3.13."""
+    return Path(os.path.realpath(path))
+
+
 def _draft_of(path: Path) -> Path:
     return path.with_name(f".{secrets.token_hex(6)}.part")
 
@@ -19,7 +24,7 @@ def _draft_of(path: Path) -> Path:
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Write beside `path`, and take its place only when all is on the disk."""
-    path = path.resolve()
+    path = _real(path)
     draft = _draft_of(path)
     try:
         with draft.open("xb") as file:
@@ -36,13 +41,13 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as file:
-        file.write(text.encode())
+        file.write(text.encode(errors="backslashreplace"))
 
 
 def claim(*paths: Path | None, force: bool) -> None:
     """Make sure, before long work, that its results can be written."""
     wanted = [path for path in paths if path]
-    if len({path.resolve() for path in wanted}) < len(wanted):
+    if len({_real(path) for path in wanted}) < len(wanted):
         raise UserError("Two outputs name the same file. Give each its own.")
     for path in wanted:
         if path.exists() and not path.is_file():
@@ -50,7 +55,7 @@ def claim(*paths: Path | None, force: bool) -> None:
         if path.exists() and not force:
             raise UserError(f"{path} exists. Choose another name, or add --force to replace it.")
         try:
-            draft = _draft_of(path.resolve())
+            draft = _draft_of(_real(path))
             draft.touch()
             draft.unlink()
         except OSError as error:

@@ -46,6 +46,15 @@ def test_a_table_reads_the_same_however_it_was_saved(content):
     assert np.array_equal(found.fleets, plain.fleets)
 
 
+def test_an_unclosed_quote_is_refused_and_a_comment_of_two_lines_is_not():
+    def table(comment):
+        return f"{HEADER.strip()},Comment\nRed,{GOOD},{comment}\nBlue,{GOOD},\n".encode()
+
+    assert roster.parse(table('"I like A1-A5,\nand B1-B4"')).names == ("Red", "Blue")
+    with pytest.raises(UserError, match="quotation mark in row 2"):
+        roster.parse(table('"good luck'))
+
+
 @given(st.integers(0, 10**6), st.sampled_from(",;\t"), st.sampled_from("-–—−:"), st.booleans())
 def test_written_fleets_are_read_back(seed, delimiter, dash, backward):
     fleets = study.fresh_fleets(3, seed)

@@ -112,3 +112,9 @@ def test_a_missing_library_is_named_with_its_package(monkeypatch):
     monkeypatch.setitem(system.ALWAYS, "libabsent.so.1", "libabsent1")
     with pytest.raises(Exception, match=r"libabsent.so.1.*apt-get install libabsent1"):
         system.check()
+
+
+@pytest.mark.parametrize("line", ["train sevens --out {}", "evaluate battleship {}"])
+def test_a_name_that_is_too_long_gets_one_message(glassbox, line):
+    result = glassbox(line.format("x" * 300))
+    assert (result.status, result.err.count("\n")) == (1, 1)

@@ -1,6 +1,8 @@
 import csv
 import json
+import os
 import shutil
+import sys
 import zipfile
 from pathlib import Path
 
@@ -129,6 +131,14 @@ def test_a_battleship_agent_hears_of_sinkings_only_under_sunk_and_may_not_fire_t
     assert not table("a.csv")["told"]["problem"]
     assert "AssertionError at line 2: ('" in table("b.csv")["told"]["problem"]
     assert "fired at before, at shot 2" in table("a.csv")["twice"]["problem"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such a name.")
+def test_a_file_name_in_another_encoding_does_not_lose_the_marks(glassbox):
+    Path("class").mkdir()
+    Path("class", os.fsdecode(b"Ren\xe9.py")).write_text(FIRST)
+    assert glassbox("tournament sevens class --games 3 --out marks.csv").status == 0
+    assert [row["problem"] for row in table("marks.csv").values()] == [""]
 
 
 def test_a_saved_run_that_names_an_agent_runs_no_code(glassbox):
