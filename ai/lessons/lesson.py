@@ -49,6 +49,8 @@ class Step:
     question: str = ""
     """Covers the first panel. The next step is the place for the answer."""
     options: Sequence[str] = ()
+    unticked: Sequence[str] = ()
+    """The other pages that were in view, which the editor still offers."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,8 @@ def save(lesson: Lesson, path: Path) -> None:
 
 def load(path: Path) -> Lesson:
     with files.reading(path) as archive:
+        if "run.json" in archive.namelist():
+            raise UserError("it is a saved run, and a lesson is needed here")
         manifest = files.read_manifest(archive, "lesson.json", FORMAT)
         if not 1 <= len(manifest["steps"]) <= MAX_STEPS:
             raise UserError(f"a lesson has 1 to {MAX_STEPS} steps")
@@ -106,12 +110,15 @@ def load(path: Path) -> Lesson:
 
 
 def _step(written: Mapping[str, Any], runs: Mapping[str, AnyRun]) -> Step:
-    lists = {key: tuple(map(_text, written.get(key, ()))) for key in ("runs", "panels", "options")}
+    keys = ("runs", "panels", "options", "unticked")
+    lists = {key: tuple(map(_text, written.get(key, ()))) for key in keys}
     step = Step(**{**written, **lists})
     for text in (step.title, step.text, step.question):
         _text(text)
     if step.view not in VIEWS or step.learner not in catalog.LEARNERS:
         raise UserError(f"the step '{step.title}' shows a view that does not exist")
+    if step.view == "Train" and not step.runs:
+        raise UserError(f"the step '{step.title}' has no run to show")
     if any(runs[key].learner.name != step.learner for key in step.runs):
         raise UserError(f"the step '{step.title}' shows another learner's run")
     files.whole(step.round, 1, max(runs[step.runs[0]].rounds, 1) if step.runs else END)

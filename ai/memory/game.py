@@ -95,9 +95,9 @@ def toggled(case: Case, position: int) -> Case:
 def unfamiliar(puzzle: Puzzle, case: Case) -> str:
     """How a dealer's case differs from all those of the puzzle. Empty if it is one of them."""
     if sorted(case.deal[card] for card in case.shown) != list(range(puzzle.pairs)):
-        return "it has only ever been shown one card of each rank"
+        return "it evolved seeing just one card of each rank"
     if case.wait > puzzle.delay:
-        return "it has never had to wait that long"
+        return "it never had to wait that long while it evolved"
     return ""
 
 

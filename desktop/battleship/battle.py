@@ -76,7 +76,7 @@ class Battle:
                 return f"Your fleet is sunk after {len(log)} shots. Could it hide better?"
             return f"Shot {len(log)}: the AI fires at {log[-1]}."
         if self.is_placing:
-            return "Arrange your fleet, then fire at any square of the enemy's waters to begin."
+            return "Arrange your fleet. The battle begins with your first shot at the enemy."
         return f"You fire at {self.theirs.log[-1]}. The AI fires at {self.yours.log[-1]}."
 
 

@@ -26,14 +26,14 @@ from desktop.widgets.panels import Panels
 AnyTrainer = Trainer[Any, Any, Any]
 
 
-def grow_panels(trainer: AnyTrainer, pick: Callable[[Node], object]) -> Panels:
+def grow_panels(trainer: AnyTrainer, rows: TrainingRows, pick: Callable[[Node], object]) -> Panels:
     return Panels(
         [
             (Panel(GrowingMap(pick)), 30),
             (Panel(Canopy(pick), GrowingBranch(pick)), 42),
             (Panel(SplitSums()), 28),
         ],
-        [(Panel(TrainingRows(), Importance()), 50), (Panel(CurvePlot(trainer)), 50)],
+        [(Panel(rows, Importance()), 50), (Panel(CurvePlot(trainer)), 50)],
     )
 
 

@@ -29,6 +29,7 @@ from desktop.battleship.prediction import (
     Reading,
     read_game,
 )
+from desktop.battleship.rows import TrainingRows
 from desktop.battleship.sandbox import Sandbox
 from desktop.battleship.trial import Trial
 from desktop.shell.poses import index
@@ -70,8 +71,9 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
         self.game.size = SHOT
         self.sandbox, self.trial = Sandbox(self.painting), Trial(self)
         self.growing: Growing | None = None
+        self.rows = TrainingRows()
         self.layouts = {
-            GROW: layouts.grow_panels(self.trainer, self._pick_node),
+            GROW: layouts.grow_panels(self.trainer, self.rows, self._pick_node),
             PREDICT: layouts.predict_panels(self.trainer, self.game, self._rivals),
             SANDBOX: layouts.sandbox_panels(self.sandbox, self._rivals),
             TEST: layouts.trial_panels(self.trainer, self.trial, self.replay, self.retrain_apart),
@@ -173,7 +175,7 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
             return {**pose, **self.sandbox.marks, **self.painting.bookmark._asdict()}
         if self.modes.value == TEST:
             return {**pose, **self.trial.pose()}
-        return pose
+        return {**pose, "board": self.rows.board}
 
     def strike(self, pose: Pose) -> None:
         mode = pose.get("mode", GROW)
@@ -187,6 +189,8 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
             self.painting.wanted = Bookmark(**given)
         elif mode == TEST:
             self.trial.strike(pose)
+        else:
+            self.rows.board = index(pose.get("board", 0), 2**31)
         self._loaded.pop(mode, None)
         self.turn_to_mode(mode)
         super().strike(pose)

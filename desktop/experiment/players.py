@@ -14,10 +14,10 @@ from ai.contest.agent import MOVE_SECONDS, AgentFile
 from ai.contest.arena import Arena, Entry, Snapshot, Source, Standing, agents_in, compete, standings
 from ai.lab.errors import UserError
 from ai.lab.words import counted, joined
+from desktop.experiment.results import Record
 from desktop.experiment.section import Bench, Section, name_of, score_heading
 from desktop.shell import dialogs
 from desktop.shell.theme import theme
-from desktop.shell.view import Record
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.controls import Choice, button, label
 from desktop.widgets.form import Number
@@ -75,6 +75,8 @@ class PlayersSection(Section):
         self._arena: Arena | None = None
         self._order: list[str] = []
         self.entries: list[Entry] = []
+        self._terms: tuple[float, dict[str, str]] = (GAMES, {})
+        """The games and options that the entries were measured under."""
         self.options = {
             key: Choice(
                 key.capitalize(), {value: value for value in values}, f"{key.capitalize()}: "
@@ -105,8 +107,7 @@ class PlayersSection(Section):
 
     def record(self) -> Record | None:
         """The results come back, but not the agents: their code runs only when it is picked."""
-        entries, games = list(self.entries), self.games.value()
-        options = {key: choice.value for key, choice in self.options.items()}
+        entries, (games, options) = list(self.entries), self._terms
 
         def data() -> list[object]:
             rows = [(n, None if r is None else r.tolist(), *rest) for n, r, *rest in entries]
@@ -124,12 +125,16 @@ class PlayersSection(Section):
         self.games.show_value(games)
         for key, value in options.items():
             self.options[key].select(str(value), str(value))
-        self._arena, self.entries = arena, entries
+        self._begin(arena, entries)
         self.jobs += 1
         self.halt()
 
     def foremost(self, panels: Panels) -> Sequence[Panel]:
         return panels.panels[:1]
+
+    def _begin(self, arena: Arena, entries: list[Entry]) -> None:
+        self._arena, self.entries = arena, entries
+        self._terms = self.games.value(), {key: each.value for key, each in self.options.items()}
 
     def _ticked(self) -> set[str]:
         usual = [*self._kind.yardsticks, *list(self._runs(False))[-USUAL_RUNS:], *self._added]
@@ -169,7 +174,8 @@ class PlayersSection(Section):
             key: self._offered(key).get(choice.value, choice.value)
             for key, choice in self.options.items()
         }
-        self._arena, self.entries = (arena := self._kind(int(self.games.value()), 0, **options)), []
+        self.set_aside()
+        self._begin(arena := self._kind(int(self.games.value()), 0, **options), [])
 
         def job(stop: threading.Event) -> Iterator[Entry]:
             return compete(arena, players, stop)
@@ -205,11 +211,8 @@ class PlayersSection(Section):
 
     def _summary(self, table: Sequence[Standing]) -> str:
         if not table:
-            return (
-                "Measuring…"
-                if self.working
-                else "Tick the players to compare, or add your own, and press Measure."
-            )
+            how = "Tick the players to compare, or add your own, and press Measure."
+            return "Measuring…" if self.working else joined(how, self.way_back())
         (entry, score, _), troubled = table[0], sum(not standing.score for standing in table)
         trouble = f"{troubled} could not finish: click a row to read why." * bool(troubled)
         if not score:
@@ -230,6 +233,7 @@ class PlayersSection(Section):
 
     def _forget(self) -> None:
         """Old results must not pass for those of new conditions."""
+        self.set_aside()
         self._arena, self.entries = None, []
         self.halt()
 

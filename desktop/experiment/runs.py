@@ -226,10 +226,10 @@ class RunsSection(Section):
         if not (parent := self.selected):
             return
         round_ = int(self.round.value())
+        field, typed = self._fields[self.setting.value], self.value.text()
+        value = typed.replace(",", ".") if field.kind is float else typed
         try:
-            settings = parent.settings_after(round_).changed(
-                {self.setting.value: self.value.text()}
-            )
+            settings = parent.settings_after(round_).changed({field.key: value})
         except UserError as error:
             self.refuse(str(error))
             return
@@ -255,7 +255,9 @@ class RunsSection(Section):
         self.refresh()
 
     def _rename(self, row: int, name: str) -> None:
-        self.trainer.runs[row].name = name.strip()
+        run = self.trainer.runs[row]
+        run.name = name.strip()
+        self.trainer.shelf.borrowed.discard(run)
         self.refresh()
 
     def _open(self, then: Callable[[], object]) -> None:

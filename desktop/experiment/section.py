@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 
 from ai.lab.files import AnyRun
 from ai.lab.settings import Field, Settings
+from desktop.experiment.results import ResultsView
 from desktop.shell.trainer import AnyTrainer
-from desktop.shell.view import View
 from desktop.shell.worker import Worker
 from desktop.widgets.controls import Caption, Segments, button, dressed, frame, row
 
@@ -61,7 +61,7 @@ def metric_of(trainer: AnyTrainer, switch: Segments) -> str:
     return next(key for key, name in trainer.learner.curve.metrics.items() if name == switch.value)
 
 
-class Section(View):
+class Section(ResultsView):
     """A view with one long job, which shows the time left and can be cancelled."""
 
     def __init__(self, bench: Bench, verb: str) -> None:

@@ -10,9 +10,10 @@ from ai.lab.files import read_estimates
 from ai.lab.settings import describe, split_values
 from ai.lab.stats import Estimate
 from ai.lab.sweep import Sweep, Trial, findings
+from ai.lab.words import joined
 from desktop.experiment.findings import EveryRun, Findings, MeanCurves, Results
+from desktop.experiment.results import Record
 from desktop.experiment.section import Bench, Section, entry, metric_of, metric_switch, variable
-from desktop.shell.view import Record
 from desktop.widgets.controls import Choice, label
 from desktop.widgets.form import Number
 from desktop.widgets.panel import Panel
@@ -32,6 +33,7 @@ class SweepSection(Section):
         self.trials: list[Trial] = []
         self._baselines: Mapping[str, Estimate] = {}
         self._asked = ""
+        """The question that the results answer."""
         self.question = Choice("A ready question", {})
         self.question.offer(
             {text: text for text in self._questions} | {OWN: "Your own, on the settings in Train"}
@@ -72,13 +74,14 @@ class SweepSection(Section):
     def record(self) -> Record | None:
         if not (self.sweep and self.trials):
             return None
-        sweep, trials, question = self.sweep, list(self.trials), self.question.value
+        sweep, trials, question = self.sweep, list(self.trials), self._asked
         levels = self._baselines
         return Record((self.jobs, len(trials)), lambda: [question, sweep.as_json(trials), levels])
 
     def recover(self, found: Any) -> None:
         sweep, trials = Sweep.from_json(self.trainer.learner, found[1])
-        self.question.pick(found[0] if found[0] in self._questions else OWN)
+        self._asked = found[0] if found[0] in self._questions else OWN
+        self.question.select(self._asked)
         self._enter(
             {key: "; ".join(map(str, values)) for key, values in sweep.varied.items()}, sweep.seeds
         )
@@ -88,7 +91,7 @@ class SweepSection(Section):
             read_estimates(found[2] if found[2:] else {}),
         )
         self.jobs += 1
-        self.refresh()
+        self.halt()
 
     def _enter(self, varied: Mapping[str, str], seeds: int) -> None:
         pairs = [*varied.items(), ("", "")]
@@ -102,9 +105,9 @@ class SweepSection(Section):
         if question := self._questions.get(text):
             self._enter(question.varied, question.seeds)
         self._prompt()
-        self.halt()
+        self.set_aside()
         self.sweep, self.trials = None, []
-        self.refresh()
+        self.halt()
 
     def _prompt(self) -> None:
         for choice, values in zip(self.settings, self.values, strict=True):
@@ -144,7 +147,9 @@ class SweepSection(Section):
             for trial in sweep.run(stop=stop):
                 yield trial, sweep.baselines
 
+        self.set_aside()
         self.sweep, self.trials, self._baselines = sweep, [], {}
+        self._asked = self.question.value
         self.work(job, self._add)
         self.refresh()
 
@@ -159,7 +164,7 @@ class SweepSection(Section):
         try:
             sweep = self.sweep or self._plan()
         except UserError:
-            self.say("Choose a setting and its values, and run the sweep.")
+            self.say(joined("Choose a setting and its values, and run the sweep.", self.way_back()))
             return
         metric = metric_of(self.trainer, self.plotted)
         found = findings(sweep, self.trials, metric)
@@ -169,16 +174,10 @@ class SweepSection(Section):
         self.say(scene.summary(self.working) if self.sweep else self._invitation(sweep))
 
     def _invitation(self, sweep: Sweep) -> str:
-        base = ", ".join(
-            filter(
-                None,
-                [
-                    sweep.preset,
-                    describe(sweep.base.differences(sweep.learner.presets[sweep.preset].settings)),
-                ],
-            )
-        )
-        return f"Guess the answer, then run the sweep: {sweep.size} runs of {base}."
+        changes = describe(sweep.base.differences(sweep.learner.presets[sweep.preset].settings))
+        base = ", ".join(filter(None, [sweep.preset, changes]))
+        plan = f"Guess the answer, then run the sweep: {sweep.size} runs of {base}."
+        return joined(plan, self.way_back())
 
     def _open(self, trial: Trial) -> None:
         """Train that run again in the Train view. The same seed gives the same run."""

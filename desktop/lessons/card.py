@@ -3,16 +3,19 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from ai import catalog
 from ai.lessons.lesson import Lesson, Step
 from desktop.lessons.staging import stage
 from desktop.shell.tab import Tab
-from desktop.shell.theme import theme
+from desktop.shell.theme import font, theme
 from desktop.widgets.controls import STRETCH, Caption, button, column, label, row
 from desktop.widgets.cover import Question
 from desktop.widgets.prose import Prose
+
+SMALLEST = 9
 
 
 class LessonCard(QFrame):
@@ -23,7 +26,8 @@ class LessonCard(QFrame):
         self.lesson: Lesson | None = None
         self.number = 0
         self._show_tab = show_tab
-        self._tab: Tab | None = None
+        self._tabs: set[Tab] = set()
+        """Those that a lesson has set up."""
         self._turns = 0
         self._guesses: dict[int, str] = {}
         self.title, self.where, self.text = label(style="headline"), Caption(), Prose("story")
@@ -62,26 +66,18 @@ class LessonCard(QFrame):
         self.next.setEnabled(self.number + 1 < len(lesson.steps))
         self.next.setText("Reveal" if step.question else "Next")
         self._fit()
-        if self._tab:
-            self._tab.cover(None)
-        self._tab = self._show_tab(catalog.game_of(step.learner))
+        for tab in self._tabs:
+            tab.cover(None)
+        self._tabs.add(tab := self._show_tab(catalog.game_of(step.learner)))
         # The cover goes on first, so that the answer is never glimpsed.
-        self._tab.cover(
-            Question(step.question, step.options, self._guess) if step.question else None
-        )
-        stage(self._tab, lesson, step, lambda: turn == self._turns)
+        tab.cover(Question(step.question, step.options, self._guess) if step.question else None)
+        stage(tab, lesson, step, lambda: turn == self._turns)
 
     def end(self) -> None:
         self.lesson, self._turns = None, self._turns + 1
         self.hide()
-        if self._tab:
-            self._tab.cover(None)
-            for view in self._tab.all_views():
-                view.focus_on(())
-            for train in self._tab.trains.values():
-                if place := train.trainer.place:
-                    train.strike({})
-                    train.trainer.shelf.give_back(keeping=place.run)
+        while self._tabs:
+            self._tabs.pop().end_lesson()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:
@@ -91,15 +87,24 @@ class LessonCard(QFrame):
         self._fit()
 
     def _fit(self) -> None:
-        """Room for the lesson's longest text, so that the view stays still from step to step."""
+        """Room for the lesson's longest text, so that the view stays still from step to step.
+
+        A text that would take over half of the window is set smaller.
+        """
         if not self.lesson:
             return
-        self.text.ensurePolished()
-        metrics, width = self.text.fontMetrics(), max(self.width() - 50, 200)
-        wrap = int(Qt.TextFlag.TextWordWrap)
+        width, most = max(self.width() - 50, 200), self.window().height() // 2
+        usual, wrap = theme.type_size(16), int(Qt.TextFlag.TextWordWrap)
+
+        def height(text: str, size: int) -> int:
+            lines = QFontMetrics(font(size)).boundingRect(0, 0, width, 0, wrap, text)
+            return lines.height() + theme.px(5)
+
         texts = [self.text.text(), *(step.text for step in self.lesson.steps)]
-        needed = max(metrics.boundingRect(0, 0, width, 0, wrap, text).height() for text in texts)
-        self.text.setFixedHeight(min(needed + theme.px(5), self.window().height() // 2))
+        self.text.setFixedHeight(min(max(height(text, usual) for text in texts), most))
+        sizes = range(usual, SMALLEST, -1)
+        size = next((size for size in sizes if height(texts[0], size) <= most), SMALLEST)
+        self.text.setStyleSheet(f"font-size: {size}px" if size < usual else "")
 
     def _guess(self, option: str) -> None:
         self._guesses[self.number] = option

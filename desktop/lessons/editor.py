@@ -38,9 +38,7 @@ class LessonEditor(QDialog):
         self.steps: list[Step] = []
         self.runs: dict[str, AnyRun] = {}
         self.writer, self._recovery = Worker(self), Worker(self)
-        self._offered: list[list[str]] = []
-        """For each step, the panels that can be ticked."""
-        self._removed: list[tuple[int, Step, list[str]]] = []
+        self._removed: list[tuple[int, Step]] = []
         self._saved: tuple[str, list[Step]] | None = None
         self.name, self.title, self.question, self.options = (
             QLineEdit(maxLength=MAX_TEXT) for _ in range(4)
@@ -66,10 +64,13 @@ class LessonEditor(QDialog):
         self.present = button(
             "Present from here", lambda: present(self.lesson, self.list.currentRow())
         )
+        self.present.clicked.connect(self.hide)
         self.save_button = button("Save…", self.save, style="primary")
         self._details = QWidget()
         form = QFormLayout(self._details)
+        room = "The projector and slides show as many as fit, from the top. Drag to reorder."
         parts = {"Title": self.title, "Text": self.text, "Panels": self.panels}
+        parts |= {"": label(room, "muted", wrap=True)}
         for name, part in (parts | {"Question": self.question, "Answers": self.options}).items():
             form.addRow(name, part)
         left = column(self.list, row(self.up, self.down, self.remove, self.restore))
@@ -78,13 +79,15 @@ class LessonEditor(QDialog):
         self.setLayout(
             column(row(label("Lesson"), self.name), (body, 1), foot, margins=(14, 14, 14, 14))
         )
-        self.resize(theme.px(860), theme.px(470))
+        self.resize(theme.px(860), theme.px(500))
 
         self.writer.refused.connect(self.status.setText)
         self.list.currentRowChanged.connect(lambda _: self._show_step())
         for line in (self.title, self.question, self.options):
             line.textEdited.connect(lambda _: self._edit())
         self.text.textChanged.connect(self._edit)
+        self.panels.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self.panels.model().rowsMoved.connect(lambda: self._edit())
         self.panels.itemChanged.connect(lambda _: self._edit())
         self._list(0)
 
@@ -100,7 +103,7 @@ class LessonEditor(QDialog):
         """Add what a tab shows, after the selected step."""
         step = capture(tab, self.runs)
         if step and lessons.fit([*self.steps, step]):
-            self._insert(self.list.currentRow() + 1, step, list(step.panels))
+            self._insert(self.list.currentRow() + 1, step)
         elif step:
             self.status.setText("That would make the lesson too large to save. Begin another.")
 
@@ -111,8 +114,7 @@ class LessonEditor(QDialog):
         if not self.steps:
             self.name.setText(lesson.title)
         for step in lesson.steps[: MAX_STEPS - len(self.steps)]:
-            copy = replace(step, runs=[keys[key] for key in step.runs])
-            self._insert(len(self.steps), copy, list(step.panels))
+            self._insert(len(self.steps), replace(step, runs=[keys[key] for key in step.runs]))
 
     def save(self) -> bool:
         path = dialogs.file_to_save(self, "Save my lesson", f"my{lessons.SUFFIX}")
@@ -152,24 +154,23 @@ class LessonEditor(QDialog):
         self.show()
         return False
 
-    def _insert(self, at: int, step: Step, offered: list[str]) -> None:
+    def _insert(self, at: int, step: Step) -> None:
         self.steps.insert(at, step)
-        self._offered.insert(at, offered)
         self._list(at)
 
     def _move(self, by: int) -> None:
         at = self.list.currentRow()
         if 0 <= at + by < len(self.steps):
-            self._insert(at + by, self.steps.pop(at), self._offered.pop(at))
+            self._insert(at + by, self.steps.pop(at))
 
     def _remove(self) -> None:
         at = self.list.currentRow()
-        self._removed.append((at, self.steps.pop(at), self._offered.pop(at)))
+        self._removed.append((at, self.steps.pop(at)))
         self._list(min(at, len(self.steps) - 1))
 
     def _restore(self) -> None:
-        at, step, offered = self._removed.pop()
-        self._insert(min(at, len(self.steps)), step, offered)
+        at, step = self._removed.pop()
+        self._insert(min(at, len(self.steps)), step)
 
     def _list(self, selected: int) -> None:
         self.list.blockSignals(True)
@@ -201,7 +202,7 @@ class LessonEditor(QDialog):
         self.question.setText(step.question)
         self.options.setText("; ".join(step.options))
         self.panels.clear()
-        for title in self._offered[at]:
+        for title in (*step.panels, *step.unticked):
             state = Qt.CheckState.Checked if title in step.panels else Qt.CheckState.Unchecked
             QListWidgetItem(title, self.panels).setCheckState(state)
         for part in (self.text, self.panels):
@@ -215,12 +216,14 @@ class LessonEditor(QDialog):
             self.status.setText(f"A step's text can have {MAX_TEXT:,} characters. Split it in two.")
             return
         items = [self.panels.item(index) for index in range(self.panels.count())]
+        ticked = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
         self.steps[at] = replace(
             self.steps[at],
             title=self.title.text(),
             text=text,
             question=self.question.text(),
             options=[part.strip() for part in self.options.text().split(";") if part.strip()],
-            panels=[item.text() for item in items if item.checkState() == Qt.CheckState.Checked],
+            panels=ticked,
+            unticked=[item.text() for item in items if item.text() not in ticked],
         )
         self.list.item(at).setText(f"{at + 1}. {self.title.text()}")

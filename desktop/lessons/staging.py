@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ai import catalog
@@ -36,6 +37,7 @@ def stage(tab: Tab, lesson: Lesson, step: Step, is_wanted: Callable[[], bool]) -
         except UserError as error:
             tab.view.refuse(str(error))
         tab.view.focus_on(step.panels)
+        tab.cover(tab.question)  # The pose may have turned to another section.
 
     def place() -> None:
         if not is_wanted():
@@ -67,26 +69,15 @@ def capture(tab: Tab, runs: dict[str, AnyRun]) -> Step | None:
     place = tab.trains[learner].trainer.place if learner in tab.trains else None
     pose = _poser(tab).pose()
     pose = json.loads(json.dumps(pose))  # As it will be when it comes from a file.
-    pages = [panel.page for panel in view.panels.panels if panel.isVisible()]
-    titles = [page.title for page in pages]
+    # A projector may have room for only the first.
+    ranked = dict.fromkeys([*view.foremost(view.panels), *view.panels.panels])
+    titles = [panel.page.title for panel in ranked if panel.isVisible()]
+    step = Step(titles[0], view.sentence.text(), learner, tab.mode, pose=pose, panels=titles)
     if not place:
-        return Step(
-            pages[0].title, view.sentence.text(), learner, tab.mode, pose=pose, panels=titles
-        )
+        return step
     listed = tab.trains[learner].trainer.runs if tab.mode == "Experiment" else []
     keys = []
     for run in dict.fromkeys([place.run, *listed]):
         keys.append(next((key for key in runs if runs[key] is run), f"run {len(runs) + 1}"))
         runs[keys[-1]] = run
-    cursor = min(place.cursor, END)
-    return Step(
-        pages[0].title,
-        view.sentence.text(),
-        learner,
-        tab.mode,
-        keys,
-        place.round,
-        cursor,
-        pose,
-        titles,
-    )
+    return replace(step, runs=keys, round=place.round, cursor=min(place.cursor, END))

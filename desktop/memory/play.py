@@ -99,13 +99,11 @@ may break the rules that it evolved under."""
             **(self.match.pose() if self.match else {}),
             "mode": self.mode.value,
             "deal": self._seed,
-            "thinking": self.thinking.isChecked(),
         }
 
     def strike(self, pose: Pose) -> None:
         seed = index(pose.get("deal", self._seed), 2**32)
         self.mode.select(pose.get("mode", RACE))
-        self.thinking.setChecked(bool(pose.get("thinking")))
         super().strike({"choices": DEFAULT_CHOICES, **pose})
         self._deal(seed, pose)
 

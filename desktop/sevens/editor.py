@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Signal
+from PySide6.QtGui import QHideEvent
 
 from ai.sevens.editor import toggle_card
 from ai.sevens.history import spell
 from ai.sevens.insight import card_values
-from ai.sevens.view import PLAYING, View
+from ai.sevens.view import PLAYING, View, after
 from desktop.sevens.felt import draw_hand, fan, slot
 from desktop.sevens.scene import Scene
 from desktop.shell.theme import mix
@@ -29,6 +30,8 @@ class PositionEditor(Canvas[Scene]):
         "while you train or change preset, so that networks can be compared on it."
     )
     design = (440, 265)
+    supposed = Signal(object)
+    """The position after its best move, or None when it is put away."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -41,6 +44,12 @@ class PositionEditor(Canvas[Scene]):
         self.view = self.view or scene.record.history.choice_near(scene.number)
         self.values, self._verdict = card_values(scene.network, self.view), ""
         self.caption(f"the others hold {self.view.next.size} and {self.view.previous.size}")
+        best = next(iter(self.values), None)
+        self.supposed.emit(None if best is None else after(self.view, best))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._is_stale = True
+        self.supposed.emit(None)
 
     def _take(self) -> None:
         self.view = None

@@ -90,10 +90,16 @@ Holding a card back blocks everyone who waits behind it.
 
     def pose(self) -> Pose:
         cards = [move.card for move in self._history.moves] if self.sitting else []
-        return {**super().pose(), "deal": self._seed, "cards": cards}
+        return {
+            **super().pose(),
+            "deal": self._seed,
+            "cards": cards,
+            "values": self.values.isChecked(),
+        }
 
     def strike(self, pose: Pose) -> None:
         super().strike(pose)
+        self.values.setChecked(bool(pose.get("values")))
         cards = [index(card, 52) for card in pose.get("cards", ())]
         self._deal(index(pose.get("deal", self._seed), 2**31), cards)
 

@@ -31,6 +31,8 @@ class Scene:
     place: SevensPlace
     selection: Selection
     select: Callable[[Selection], None]
+    supposed: View | None = None
+    """A position from the editor, to look at in place of the game's."""
 
     @property
     def record(self) -> GameRecord:
@@ -61,7 +63,7 @@ class Scene:
 
     @cached_property
     def position(self) -> View:
-        return self.move.position
+        return self.supposed or self.move.position
 
     @cached_property
     def edited(self) -> Network | None:

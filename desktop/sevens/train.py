@@ -1,9 +1,12 @@
 """The Train view of Sevens."""
 
+from dataclasses import replace
+
 from ai.sevens.learner import SEVENS, SevensState
 from ai.sevens.names import weight_name
 from ai.sevens.record import GameRecord, Kind
 from ai.sevens.settings import SevensSettings
+from ai.sevens.view import View
 from desktop.sevens.chance import WinChance
 from desktop.sevens.editor import PositionEditor
 from desktop.sevens.history import WeightHistory
@@ -34,6 +37,7 @@ class SevensTrain(TrainView[SevensSettings, SevensState, GameRecord]):
         super().__init__(SEVENS, SIZES)
         self.scene: Scene | None = None
         self._selection = Selection()
+        self._supposed: View | None = None
         self.table, self.editor, self.weights = Table(), PositionEditor(), Weights()
         self.step, self.chance = ThisStep(self.trainer.visit), WinChance(self.trainer.visit)
         self.history = WeightHistory(self._edit)
@@ -49,6 +53,7 @@ class SevensTrain(TrainView[SevensSettings, SevensState, GameRecord]):
                 (Panel(self.curve, self.error, self.calibration), 50),
             ],
         )
+        self.editor.supposed.connect(self._suppose)
 
     def last_cursor(self, record: GameRecord) -> int:
         return len(record.events) - 1
@@ -77,6 +82,7 @@ class SevensTrain(TrainView[SevensSettings, SevensState, GameRecord]):
         self.scene = Scene(place, self._selection, self._select)
         self.show_panels(self._panels)
         self._panels.present(self.scene)
+        self._suppose(self._supposed)
         self.say(tell(self.scene))
 
     def close_up(self, panels: Panels) -> Panel:
@@ -96,6 +102,12 @@ class SevensTrain(TrainView[SevensSettings, SevensState, GameRecord]):
         )
         self.editor.view = None
         self.refresh()
+
+    def _suppose(self, position: View | None) -> None:
+        """While the position editor is shown, the weights are for its position."""
+        self._supposed = position
+        if self.scene:
+            self.weights.present(replace(self.scene, supposed=position) if position else self.scene)
 
     def _select(self, selection: Selection) -> None:
         self._selection = selection

@@ -34,9 +34,8 @@ class Weights(Canvas[Scene]):
     design = (385, 295)
 
     def refresh(self, scene: Scene) -> None:
-        self.caption(
-            "outlined: input is on" if scene.network.kind == CARDS else "● my card  ○ not mine"
-        )
+        key = "outlined: input is on" if scene.network.kind == CARDS else "● my card  ○ not mine"
+        self.caption(key, "After the editor's best move" if scene.supposed else "")
 
     def draw(self, pen: Pen, scene: Scene) -> None:
         network, unit = scene.network, scene.selection.unit

@@ -66,9 +66,11 @@ class PlayView(View):
 
     def pose(self) -> Pose:
         """An agent is left out: a lesson never names code."""
-        return {"choices": ["" if c.value in self.agents else c.value for c in self._choices]}
+        choices = ["" if choice.value in self.agents else choice.value for choice in self._choices]
+        return {"choices": choices, "thinking": self.thinking.isChecked()}
 
     def strike(self, pose: Pose) -> None:
+        self.thinking.setChecked(bool(pose.get("thinking")))
         for choice, value in zip(self._choices, pose.get("choices", ()), strict=False):
             if value != choice.value and value in choice.options and value not in self.agents:
                 choice.pick(value)

@@ -20,6 +20,7 @@ from desktop.shell.worker import Worker
 from desktop.widgets.cover import Question
 
 if TYPE_CHECKING:
+    from desktop.experiment.results import ResultsView
     from desktop.experiment.view import Experiment
 
 AnyTrainView = TrainView[Any, Any, Any]
@@ -34,7 +35,7 @@ class Views:
     """By the learner's name."""
     labels: Mapping[str, str] | None = None
     """For a game with several learners, what the switch calls each."""
-    experiments: Mapping[str, Callable[[], View]] = field(default_factory=dict)
+    experiments: Mapping[str, Callable[[], "ResultsView"]] = field(default_factory=dict)
     """The game's own sections of the Experiment view, by label."""
 
 
@@ -51,7 +52,9 @@ class Tab(QStackedWidget):
         self.experiments: dict[str, Experiment] = {}
         self.play: PlayView | None = None
         self._waiting: list[Callable[[], object]] = []
-        self._question: Question | None = None
+        self.question: Question | None = None
+        self._places: dict[str, tuple[str, int, int]] = {}
+        """Where each timeline last stood in a run of the user's own, and not a lesson's."""
         self._loader = Worker(self)
         self.addWidget(Preparing())
 
@@ -64,7 +67,7 @@ class Tab(QStackedWidget):
         return shown if isinstance(shown, View) else None
 
     def all_views(self) -> list[View]:
-        sections = [view for each in self.experiments.values() for view in each.sections.values()]
+        sections = [view for each in self.experiments.values() for view in each.sections]
         return [*self.trains.values(), *([self.play] if self.play else []), *sections]
 
     def when_loaded(self, action: Callable[[], object]) -> None:
@@ -92,9 +95,21 @@ class Tab(QStackedWidget):
 
     def cover(self, question: Question | None) -> None:
         """Keep a question over whichever view is shown."""
-        self._question = question
+        self.question = question
         for view in self.all_views():
             view.cover(question if view is self.view else None)
+
+    def end_lesson(self) -> None:
+        """Show all the panels again, and the user's own results."""
+        self.cover(None)
+        for experiment in self.experiments.values():
+            experiment.turn_to(experiment.switch.value)
+        for view in self.all_views():
+            view.focus_on(())
+        for train in self.trains.values():
+            if place := train.trainer.place:
+                train.strike({})
+                train.trainer.shelf.give_back(keeping=place.run)
 
     def trained(self, learner: str) -> tuple[AnyRun, int] | None:
         place = self.trains[learner].trainer.place if learner in self.trains else None
@@ -122,7 +137,8 @@ class Tab(QStackedWidget):
             own = [run for run in shelf.runs if run not in shelf.borrowed]
             found |= {desk.name_of(run): desk.keepsake(run) for run in own}
             if (place := view.trainer.place) and desk.name_of(place.run) in found:
-                where = (desk.name_of(place.run), place.round, place.cursor)
+                self._places[learner] = (desk.name_of(place.run), place.round, place.cursor)
+            if where := self._places.get(learner):
                 found[f"{learner}.json"] = Keepsake.of(where, partial(list, where))
         for experiment in self.experiments.values():
             found |= experiment.keepsakes()
@@ -158,7 +174,7 @@ class Tab(QStackedWidget):
             self.setCurrentWidget(self.train_view(self.learner))
         else:
             self.setCurrentWidget(self._play() if self.mode == "Play" else self._experiment())
-        self.cover(self._question)
+        self.cover(self.question)
         if self.view and self.isVisible():
             self.view.setFocus()
         self.turned.emit()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -19,15 +19,6 @@ from desktop.widgets.prose import Prose
 
 Pose = Mapping[str, Any]
 """How a view is set, as JSON values. One from a lesson file may hold anything."""
-
-
-class Record(NamedTuple):
-    """The results that a view holds."""
-
-    version: object
-    """It changes when the results do."""
-    as_json: Callable[[], object]
-    """Safe to call on a worker."""
 
 
 class View(QWidget):
@@ -122,13 +113,6 @@ class View(QWidget):
     def strike(self, pose: Pose) -> None:
         """The reverse of `pose`. A key that is left out gets its default. Check every index."""
 
-    def record(self) -> Record | None:
-        """What an experiment has found, for a lesson's step and for the next start."""
-        return None
-
-    def recover(self, found: Any) -> None:
-        """The reverse of `record`, given its JSON."""
-
     def foremost(self, panels: Panels) -> Sequence[Panel]:
         """The panels that matter now, which are all that a projector shows."""
         return panels.rows[0]
@@ -175,8 +159,9 @@ class View(QWidget):
         self._cover.lie_on((shown or panels.panels)[0])
 
     def _keep_to(self, titles: Sequence[str]) -> None:
-        self._titles, self._is_led = titles, False
-        self._fit_panels(turn=True)
+        if not self._cover.question:  # Other panels would give its answer away.
+            self._titles, self._is_led = titles, False
+            self._fit_panels(turn=True)
 
     def press_number(self, number: int) -> None:
         """A digit key, counted from 0, singles out that panel."""

@@ -71,7 +71,8 @@ class Plot(Canvas[Scene]):
 
     def redraw(self) -> None:
         """Ask for the chart again, as when a worker has brought more of it."""
-        if self.scene is not None and self.isVisible():
+        self._is_stale = not self.isVisible()
+        if self.scene is not None and not self._is_stale:
             self.shown = self.chart(self.scene)
             self._strokes.setVisible(self.shown is not None)
             if self.shown:

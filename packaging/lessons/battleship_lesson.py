@@ -31,6 +31,7 @@ TREES, TESTED_TREES = 100, 30
 WOUNDED = {"hits": ["E5", "E6"], "misses": ["B3", "C8", "D5", "G2", "H7"]}
 HOLE = {"hits": [], "misses": ["D5", "E4", "E6", "F5"]}
 WRECK = {"hits": ["E3", "E4", "E5", "E6", "E7"], "misses": ["E2", "E8"]}
+FEW_YARDSTICKS = {"withheld": ["density"]}
 
 
 def train() -> dict[str, AnyRun]:
@@ -152,6 +153,7 @@ def a_forest(run: AnyRun) -> list[Step]:
             f"follows up its hits, needs **{levels['hunt'].value:.0f}**. Posterior, the best known "
             f"play, needs {levels['posterior'].value:.0f}. The curve is flat: "
             "more trees are no cure.",
+            pose=FEW_YARDSTICKS,
             panels=("Learning curve",),
         ),
         step(
@@ -174,7 +176,15 @@ def better_data(runs: Mapping[str, AnyRun]) -> list[Step]:
     assert before.value - final_score(own).value > 5
     best = yardstick_scores("hit-miss")["posterior"]
     assert final_score(strong).value - best.value < 3
-    step = partial(Step, learner="battleship", runs=("own play",), round=own.rounds)
+    pool, restart = own.seek(own.rounds).record.pool, 2 * strong.settings.trees + 1
+    assert strong.curve[restart]["mean_shots"].low > final_score(strong).high
+
+    def is_well_under_way(board: int) -> bool:
+        squares = study.example(own.state, own.settings, own.seed, pool, board).view.squares
+        return 8 <= int(np.sum(squares == HIT)) <= 12
+
+    pose = {**FEW_YARDSTICKS, "board": next(filter(is_well_under_way, range(pool.boards)))}
+    step = partial(Step, learner="battleship", runs=("own play",), round=own.rounds, pose=pose)
     return [
         step(
             "Change only the data",
@@ -197,7 +207,8 @@ def better_data(runs: Mapping[str, AnyRun]) -> list[Step]:
             f"Now give each square {len(strong.settings.columns)} features, such as how many ways "
             "the ships still fit over it, and let the trees grow deeper. It needs "
             f"**{final_score(strong).value:.0f}** shots, close to posterior's {best.value:.0f}. "
-            "Much of that skill is in the features, which were designed, not learned.",
+            "Much of that skill is in the features, which were designed, not learned. The bump at "
+            f"{restart} is a new forest's first tree.",
             runs=("better features",),
             round=strong.rounds,
             panels=("Learning curve", "Feature importance"),

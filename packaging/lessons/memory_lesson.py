@@ -130,7 +130,7 @@ def one_generation(run: AnyRun) -> list[Step]:
             "By crossover, this child takes each neuron from one of two parents, which won "
             f"{first} and {second}. Mutation nudges {len(birth.mutations)} weights at random. It "
             f"wins **{after[child]}**. That is luck: only {len(better)} of the {len(parents)} "
-            "children beat their best parent. Then the children take over.",
+            f"children beat their best parent. They replace all but the best {ELITES}.",
             cursor=cursor_of_child(Stage.MUTATE, child),
             panels=("This step", "Network weights"),
         ),
@@ -199,6 +199,7 @@ def surgery(run: AnyRun) -> list[Step]:
     assert waiting.wins < CASES / 2
     assert all(examine(network, Surgery(wait=n)).wins < CASES for n in range(1, MAX_DELAY + 1))
     assert not waiting.games.won[A]
+    assert len(set(waiting.games.picks[B])) == 1
     step = partial(Step, learner="memory", runs=("classic",), round=run.rounds, panels=(TWO_DEALS,))
     asking = partial(step, panels=("Operations", TWO_DEALS))
     return [
@@ -261,8 +262,8 @@ def surgery(run: AnyRun) -> list[Step]:
         step(
             "A perfect player breaks",
             f"Only **{waiting.wins}**. Its neurons go on changing while it waits, and they are "
-            "sure to be right only at the moment when it has always been asked. Evolution found "
-            "what the test rewarded, and no more.",
+            "sure to be right only at the moment when it has always been asked. In B it even "
+            "picks one card twice. Evolution found what the test rewarded, and no more.",
             pose=operating(PICKING + 1, ["wait"]),
         ),
     ]

@@ -59,6 +59,7 @@ def one_game(run: AnyRun) -> list[Step]:
     )
     last = record.update(record.events[final].updates)
     assert last.target == 1
+    assert record.history.game.hands[winner]
     assert abs(last.change) > abs(first.change)
     step = partial(Step, learner="sevens", runs=("one layer",), round=GAME, pose={"size": "Update"})
     return [
@@ -110,8 +111,9 @@ def one_game(run: AnyRun) -> list[Step]:
         step(
             "The final result",
             "Guesses that only chase each other could agree on anything. The end of the game "
-            f"anchors them. {SEATS[winner]} wins, so its last guess, {last.y:.1%}, is pulled "
-            "toward 100%, and that truth passes back through its earlier positions.",
+            f"anchors them. {SEATS[winner]} goes out with all its cards and wins, so its last "
+            f"guess, {last.y:.1%}, is pulled toward 100%. That truth passes back through its "
+            "earlier positions.",
             cursor=final,
             panels=("This step", "Win chance over this game"),
         ),
@@ -189,9 +191,9 @@ def one_layer(run: AnyRun) -> list[Step]:
         ),
         step(
             "Why one layer loses to two rules",
-            f"Only **{end['v_heuristic'].value:.1%}**. A sum gives each card one fixed worth, "
-            "but an 8 is worth playing only if you hold cards behind it. Click cards in and out "
-            "of this hand: the chances shift, but the order of the moves never does.",
+            f"Only **{end['v_heuristic'].value:.1%}**. A sum over single cards gives each one a "
+            "fixed worth, but an 8 is worth playing only if you hold cards behind it. Click cards "
+            "in and out of this hand: the chances shift, but the order of the moves never does.",
             cursor=0,
             panels=("Position editor", "Learning curve"),
         ),
@@ -236,8 +238,8 @@ def steps(runs: Mapping[str, AnyRun]) -> list[Step]:
     play = Step(
         "Play a hand",
         "Be the first to get rid of your cards. Sevens start the rows, and other cards go next "
-        "to their neighbours. If you cannot play, the others each give you a card. Play a few "
-        "turns, and notice how you choose.",
+        "to their neighbours. If you cannot play, the others each give you a card. If your whole "
+        "hand fits at once, you **go out** and win. Play a few turns, and notice how you choose.",
         "sevens",
         "Play",
         pose={"choices": ["you", "classic", "classic"], "deal": 4},

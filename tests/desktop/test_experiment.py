@@ -44,6 +44,12 @@ def test_a_fork_shares_its_parents_past_and_both_futures_are_plotted(forked):
     assert column(forked.table, 3)[1].endswith("from game 500: epsilon = 1")
 
 
+def test_a_fork_takes_a_decimal_comma(forked):
+    type_text(forked.value, "0,5")
+    click(forked.fork)
+    assert column(forked.table, 3)[2].endswith("epsilon = 0.5")
+
+
 def test_a_run_can_be_named_hidden_removed_and_brought_back(window, forked):
     forked.table.view.item(1, 0).setText("<b>=wild & free")
     assert forked.plot.shown.lines[1].name == "<b>=wild & free"

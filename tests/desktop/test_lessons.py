@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
@@ -74,9 +74,37 @@ def test_a_prediction_is_asked_before_the_answer_and_then_repeated(window):
     cover, asked = window.tab.view._cover, card.step
     assert cover.isVisible()
     assert cover.parent().page.title == asked.panels[0]
+    press(window, "Escape", "1")
+    assert (cover.parent().page.title, visible_pages(window)) == (asked.panels[0], {*asked.panels})
     click(cover.buttons[1])
     assert not cover.isVisible()
     assert card.text.text().startswith(f"You said: **{asked.options[1]}**")
+
+
+def test_a_question_covers_any_section_of_an_experiment(window):
+    step = lessons.Step("", "", "sevens", "Experiment", pose={"section": "Sweep"}, question="Well?")
+    window.card.begin(lessons.Lesson("", [step], {}))
+    settle()
+    assert window.tab.view._cover.isVisible()
+
+
+def test_a_plot_that_was_hidden_is_laid_out_for_its_new_size(window):
+    card = start(window, "sevens")
+    while card.step.title != "The learning curve":
+        click(card.next)
+    curve = window.tab.view.curve
+    press(window, "PgUp", "PgUp", "Escape")
+    assert curve.rect().contains(curve._strokes.geometry())
+    assert len(curve.shown.lines) == 2
+
+
+def test_the_longest_text_fits_on_a_slide(window):
+    text = ("A sentence of some length. " * 99)[: lessons.MAX_TEXT]
+    window.project(True, full_screen=False)
+    window.card.begin(lessons.Lesson("", [lessons.Step("", text, "sevens", "Play")], {}))
+    settle()
+    shown = window.card.text
+    assert shown.heightForWidth(shown.width()) <= shown.height() <= window.height() / 2
 
 
 def test_a_lecturer_can_wander_off_and_return(window):
@@ -107,7 +135,9 @@ def own_lesson(window, tmp_path, monkeypatch):
         window.add_moment()
     editor.title.selectAll()
     QTest.keyClicks(editor.title, "<b>Late</b>")
-    editor.panels.item(0).setCheckState(Qt.CheckState.Unchecked)
+    editor.panels.findItems("Table", Qt.MatchFlag.MatchExactly)[0].setCheckState(
+        Qt.CheckState.Unchecked
+    )
     click(editor.up)
     assert editor.is_unsaved
     click(editor.save_button)
@@ -130,6 +160,32 @@ def test_a_lecturers_own_lesson_is_built_reordered_saved_and_shown(window, own_l
     assert {29, 30, 699} <= {
         s.round for s in lessons.load(own_lesson).runs["run 1"].checkpoints.all()
     }
+
+
+def test_an_unticked_panel_is_still_offered_when_the_lesson_is_opened_again(window, own_lesson):
+    editor = window.editor
+    editor.take(lessons.load(own_lesson))
+    editor.list.setCurrentRow(2)
+    editor.panels.item(4).setCheckState(Qt.CheckState.Checked)
+    assert editor.steps[2].panels[-1] == "Table"
+    editor.panels.model().moveRow(QModelIndex(), 4, QModelIndex(), 0)
+    assert editor.steps[2].panels[0] == "Table"
+    editor.show()
+    click(editor.present)
+    assert (window.card.number, editor.isVisible()) == (2, False)
+    editor.steps.clear()
+
+
+@pytest.mark.parametrize("game", lessons.shipped())
+def test_a_step_keeps_the_thinking_on_show(window, game):
+    play = show(window, game, "Play")
+    click(play.thinking)
+    window.editor.add(window.tab)
+    click(play.thinking)
+    window.card.begin(window.editor.lesson)
+    settle()
+    assert play.thinking.isChecked()
+    window.editor.remove.click()
 
 
 def test_the_battleship_lesson_carries_its_trials_and_yardsticks(window, monkeypatch):
@@ -157,10 +213,9 @@ def test_a_step_carries_what_an_experiment_found(window, tmp_path, game, name):
     section.recover(json.loads(json.dumps(section.record().as_json())))
     settle()
     found, said = json.dumps(section.record().as_json()), section.sentence.text()
-    window.add_moment()
+    window.editor.add(window.tab)
     lessons.save(window.editor.lesson, tmp_path / "a.lesson")
-    click(window.editor.remove)
-    window.editor.close()
+    window.editor.remove.click()
     if name == "Sweep":
         section.question.pick("own")
     elif name == "Players":
@@ -168,8 +223,17 @@ def test_a_step_carries_what_an_experiment_found(window, tmp_path, game, name):
     else:
         section.shooter.pick("hunt")
     settle()
-    assert section.sentence.text() != said
-    start(window, tmp_path / "a.lesson")
+    mine, kept = section.sentence.text(), experiment.keepsakes()
+    assert mine != said
+    card = start(window, tmp_path / "a.lesson")
+    lent = window.tab.view
+    assert (json.dumps(lent.record().as_json()), lent.sentence.text()) == (found, said)
+    assert {n: k.version for n, k in experiment.keepsakes().items()} == {
+        n: k.version for n, k in kept.items()
+    }
+    click(card.leave)
+    assert window.tab.view.sentence.text() == mine
+    press(window, "Ctrl+Z")
     assert (json.dumps(section.record().as_json()), section.sentence.text()) == (found, said)
 
 
@@ -212,7 +276,7 @@ def test_an_altered_lesson_is_refused_or_shown_without_error(window, own_lesson)
 
     poses = [{"input": 10**6}, {"unit": 3}, {"input": "x", "size": []}]
     for key in asdict(lessons.Step("", "", "")):
-        for value in (None, -1, 10**12, "x", ["x"], *poses):
+        for value in (None, -1, 10**12, "x", [], ["x"], *poses):
             try:
                 lesson = lessons.load(altered(key, value))
             except UserError:

@@ -104,9 +104,12 @@ def test_the_editor_moves_cards_and_refuses_the_impossible(view):
     click_spot(view.editor, outside)
     assert view.editor.view.hand.bit_count() == start.hand.bit_count() + 1
     assert [card for card in view.editor.values if card in ranking] == ranking
+    assert view.weights.scene.reading.chance == next(iter(view.editor.values.values()))
     edited = view.editor.view
     click_spot(view.editor, "7♥")
     assert view.editor.view == edited
     assert "on the table" in view.sentence.text()
     click(view.editor.controls[0])
     assert view.editor.view == start
+    view.panels.turn_to(view.table)
+    assert view.weights.scene is view.scene

@@ -9,6 +9,7 @@ import weakref
 
 import pytest
 
+from ai.lessons import lesson as lessons
 from assets import PLAYERS
 from desktop.shell import shelf
 from desktop.shell.errors import ErrorBox, keep_log
@@ -106,6 +107,22 @@ def test_a_removed_run_stays_away_and_an_unopened_tab_keeps_its_runs(launch):
     third = launch()
     assert column(section(third, "sevens", "Runs").table, 1) == ["30"]
     assert show(third, "memory").trainer.position == 20
+
+
+def test_quitting_in_a_lesson_keeps_ones_own_place_and_a_run_that_was_named(launch):
+    first = launch()
+    first.tab.view.trainer.seek(20)
+    settle()
+    first.desk.tidy()
+    first.card.begin(lessons.load(lessons.find("sevens")), 2)
+    settle()
+    section(first, "sevens", "Runs").table.view.item(1, 0).setText("mine now")
+    first.card.begin(first.card.lesson, 15)
+    settle()
+    first.close()
+    trainer = launch().tab.view.trainer
+    assert [run.name for run in trainer.runs] == ["", "mine now"]
+    assert trainer.position == 20
 
 
 def test_a_damaged_desk_does_not_stop_the_start(launch):

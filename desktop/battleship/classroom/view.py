@@ -18,9 +18,9 @@ from desktop.battleship.classroom.habits import ClassHabits, ClassMap
 from desktop.battleship.classroom.ranking import ChosenGame, Problems, Ranking
 from desktop.battleship.classroom.rematch import RematchResult, verdict
 from desktop.battleship.classroom.scene import Class, Scene
+from desktop.experiment.results import Record, ResultsView
 from desktop.shell import dialogs
 from desktop.shell.poses import striking
-from desktop.shell.view import Record, View
 from desktop.shell.worker import Worker
 from desktop.widgets.controls import STRETCH, Choice, button, frame, row
 from desktop.widgets.panel import Panel
@@ -31,7 +31,7 @@ GAMES_AT_ONCE = 8
 PROGRESS_STEPS = 100
 
 
-class ClassView(View):
+class ClassView(ResultsView):
     def __init__(self) -> None:
         super().__init__()
         self.scene: Scene | None = None
@@ -78,7 +78,7 @@ class ClassView(View):
         return Record(self.scene, self.scene.as_json) if self.scene else None
 
     def recover(self, found: Any) -> None:
-        self._worker.ask(striking()(lambda: (Scene.from_json(found), "")), self._take)
+        self._worker.ask(striking()(partial(Scene.from_json, found)), self._show)
 
     def open(self, path: Path | None = None) -> None:
         kinds = f"Tables ({' '.join(f'*{suffix}' for suffix in roster.SUFFIXES)})"
@@ -137,15 +137,17 @@ class ClassView(View):
     def _take(self, answer: float | Rematch | tuple[Scene, str]) -> None:
         if isinstance(answer, float):
             self.progress.setValue(round(answer * PROGRESS_STEPS))
-            return
-        self._show_work(False)
-        if not isinstance(answer, Rematch):
-            self.scene, self._note = answer
-            self._present()
+        elif not isinstance(answer, Rematch):
+            self.set_aside()
+            self._show(*answer)
         elif self.scene:
-            self.scene = replace(self.scene, rematch=answer)
-            self._present()
+            self._show(replace(self.scene, rematch=answer), self._note)
             self.say(verdict(answer))
+
+    def _show(self, scene: Scene, note: str = "") -> None:
+        self.scene, self._note = scene, note
+        self._show_work(False)
+        self._present()
 
     def _choose(self, row_: int) -> None:
         if self.scene and 0 <= row_ < len(self.ranking.order):

@@ -1,0 +1,60 @@
+"""A view whose results took time to find, so that whatever replaces them can be undone."""
+
+import json
+from collections import deque
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from desktop.shell.view import View
+
+KEPT = 20
+
+
+class Record(NamedTuple):
+    """The results that a view holds."""
+
+    version: object
+    """It changes when the results do."""
+    as_json: Callable[[], object]
+    """Safe to call on a worker."""
+
+
+class ResultsView(View):
+    """A subclass writes `record` and `recover`, and calls `set_aside` before it drops results."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._earlier: deque[Record] = deque(maxlen=KEPT)
+        self._undone: deque[Record] = deque(maxlen=KEPT)
+
+    def record(self) -> Record | None:
+        """What an experiment has found, for a lesson's step and for the next start."""
+        return None
+
+    def recover(self, found: Any) -> None:
+        """The reverse of `record`, given its JSON."""
+
+    def latest(self) -> Record | None:
+        """The results that are shown, or else the last that were."""
+        return self.record() or (self._earlier[-1] if self._earlier else None)
+
+    def set_aside(self) -> None:
+        if record := self.record():
+            self._earlier.append(record)
+            self._undone.clear()
+
+    def way_back(self) -> str:
+        """A sentence for when no results are shown."""
+        return "Ctrl+Z brings back the last results." * bool(self._earlier)
+
+    def undo(self) -> None:
+        self._swap(self._earlier, self._undone)
+
+    def redo(self) -> None:
+        self._swap(self._undone, self._earlier)
+
+    def _swap(self, wanted: deque[Record], others: deque[Record]) -> None:
+        if wanted:
+            if shown := self.record():
+                others.append(shown)
+            self.recover(json.loads(json.dumps(wanted.pop().as_json())))
