@@ -1,4 +1,4 @@
-"""The bundle: `uv run --no-dev --group bundle pyinstaller packaging/bundle/glassbox.spec`."""
+"""The bundle. docs/installing.md has the command that builds it."""
 
 import shutil
 import sys
