@@ -62,7 +62,8 @@ def scenes(window: Window) -> Iterator[int]:
 def film(window: Window, path: Path) -> None:
     """A GIF, in which each frame has its own 255 colours."""
     durations, frames = zip(*((stay, picture(window)) for stay in scenes(window)), strict=True)
-    first, *rest = (frame.quantize(255, dither=Image.Dither.NONE) for frame in frames)
+    # The default method gives up the rare colours, which are the ones that mean something.
+    first, *rest = (frame.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=200) for frame in frames)
     first.save(path, save_all=True, append_images=rest, duration=durations, loop=0)
 
 

@@ -43,8 +43,8 @@ def tell(scene: Scene) -> str:
         )
         return f"{outcome(record.history)}. At last there is a true target: {targets}."
     return scene.place.moment.state.ending or (
-        f"In game {record.game + 1:,}, {outcome(record.history)}. Its {len(record.moves)} moves "
-        f"caused {record.update_count:,} updates, which the next game starts from."
+        f"In game {record.game + 1:,}, {outcome(record.history)}. The {len(record.moves)} moves "
+        f"caused {record.update_count:,} updates, and the next game starts from there."
     )
 
 
