@@ -83,14 +83,18 @@ def _starts(seed: int, numbers: Array, every: int) -> Array:
     return starts
 
 
+def check_size(rows: int, columns: tuple[int, ...]) -> None:
+    if rows * len(columns) > MOST_VALUES:
+        raise UserError(
+            f"{rows:,} rows of {len(columns)} features are too many to hold at once. "
+            "Use fewer boards or features, or more trees to share the boards between."
+        )
+
+
 def tabulate(boards: Boards, columns: tuple[int, ...]) -> Table:
     """A row of these features for each used square, labelled ship or water."""
     ends = np.append(0, np.cumsum(boards.used.sum(axis=1)))
-    if ends[-1] * len(columns) > MOST_VALUES:
-        raise UserError(
-            f"{ends[-1]:,} rows of {len(columns)} features are too many to hold at once. "
-            "Use fewer boards or features, or more trees to share the boards between."
-        )
+    check_size(int(ends[-1]), columns)
     values = np.empty((len(columns), ends[-1]), np.uint8)
 
     def fill(part: slice) -> None:

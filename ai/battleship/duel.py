@@ -38,6 +38,8 @@ from ai.lab.threads import share
 
 SIDES = ("placer", "shooter")
 MAX_TURNS = 40
+MOST_KEPT = 30_000
+"""The positions of more games would be too many to hold."""
 _SHOOTER, _PLACER = PRESETS["strong"].settings, PlacerSettings()
 
 
@@ -46,7 +48,8 @@ class DuelSettings(Settings):
     games_kept: str = setting(
         "all",
         "Train on",
-        "Whether a side learns from all its games so far, or only from the latest round's.",
+        f"Whether a side learns from all its games so far, up to the newest {MOST_KEPT:,}, or only "
+        "from the latest round's.",
         choices=("all", "latest"),
         live=True,
     )
@@ -117,7 +120,9 @@ class DuelState:
 
     @property
     def ending(self) -> str:
-        return f"A duel has at most {MAX_TURNS} turns." if self.round >= MAX_TURNS else ""
+        if self.round >= MAX_TURNS:
+            return f"A duel has at most {MAX_TURNS} turns."
+        return forests.outgrown(*(turn.forest for turn in self.turns))
 
     @property
     def nbytes(self) -> int:
@@ -163,6 +168,7 @@ def take_turn(state: DuelState, settings: DuelSettings, seed: int) -> Turn:
     # A shooter can learn from any game. A placer's labels have to be of fleets drawn at random.
     earlier = [turn.games for turn in state.turns if side in ("shooter", turn.side)]
     games = gather([*earlier, new]) if settings.games_kept == "all" else new
+    games = Games(games.fleets[-MOST_KEPT:], games.turns[-MOST_KEPT:], games.rules)
     numbers = range(state.round * 1000, state.round * 1000 + settings.trees)
     if side == "placer":
         forest = grow_placer(games.fleets, games.shots, _PLACER.depth, _PLACER.leaf, seed, numbers)
@@ -240,7 +246,7 @@ class DuelLearner(Learner[DuelSettings, DuelState, Turn]):
         self, state: DuelState, settings: DuelSettings, seed: int, rounds: int
     ) -> tuple[DuelState, Array, Turn]:
         done = state.round
-        for _ in range(min(rounds, MAX_TURNS - done)):
+        while state.round < done + rounds and not state.ending:
             state = replace(state, turns=(*state.turns, take_turn(state, settings, seed)))
         summaries = [(turn.games.shots.mean(), turn.trained_on) for turn in state.turns[done:]]
         return state, np.array(summaries, np.float32), state.turns[-1]

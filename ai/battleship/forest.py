@@ -16,6 +16,8 @@ from ai.lab.kernel import kernel
 LEAF = 255
 """A leaf's threshold. No feature is above it, so a leaf answers no, and that leads to itself."""
 MAX_DEPTH = 30
+MOST_NODES = 20_000_000
+"""A run ends when its trees have more, which take 440 MB."""
 BLOCK = 128
 
 
@@ -102,6 +104,12 @@ def join(forests: Sequence[Forest]) -> Forest:
             joined["child"][start:stop] = forest.child[forest.nodes] + (start - forest.roots[0])
     depths = np.concatenate([forest.depths for forest in forests])
     return Forest(np.append(0, np.cumsum(sizes)), depths, **joined)
+
+
+def outgrown(*forests: Forest) -> str:
+    """Why a run with these forests can grow no more trees. Empty while it can."""
+    nodes = sum(forest.nodes.stop - forest.nodes.start for forest in forests)
+    return f"Its trees have passed the limit of {MOST_NODES:,} nodes." * (nodes > MOST_NODES)
 
 
 def pack(forest: Forest, prefix: str = "") -> Arrays:

@@ -82,8 +82,9 @@ class PlacerState:
 
     @property
     def ending(self) -> str:
-        full = len(self.shots) >= MAX_FLEETS
-        return f"A placer keeps at most {MAX_FLEETS:,} fleets." if full else ""
+        if len(self.shots) >= MAX_FLEETS:
+            return f"A placer keeps at most {MAX_FLEETS:,} fleets."
+        return forests.outgrown(self.grown)
 
     @property
     def nbytes(self) -> int:

@@ -125,19 +125,20 @@ def _find_table(text: str) -> tuple[list[list[str]], int, list[int]]:
             if len(found) == SHIPS:
                 if twice := [ship for ship, columns in found.items() if len(columns) > 1]:
                     raise UserError(f"it has two columns for the {twice[0]}. Rename or delete one.")
-                _check_quotes(written, delimiter)
-                return rows, top, [found[ship][0] for ship in SHIP_NAMES]
+                columns = [found[ship][0] for ship in SHIP_NAMES]
+                _check_quotes(written, delimiter, max(columns))
+                return rows, top, columns
             best = max(best, found, key=len)
     missing = ", ".join(ship for ship in SHIP_NAMES if len(best) < 2 or ship not in best)
     cure = "Save the sheet as CSV, with a header row that names the five ships."
     raise UserError(f"it has no column for: {missing}. {cure}")
 
 
-def _check_quotes(rows: list[list[str]], delimiter: str) -> None:
+def _check_quotes(rows: list[list[str]], delimiter: str, last_ship: int) -> None:
     """A cell may have several lines, but not one that is the next student's row."""
     for number, row in enumerate(rows, 1):
         for line in (line for cell in row for line in cell.splitlines()[1:]):
-            if line.count(delimiter) >= SHIPS - 1 and _ENDS.search(line.lower()):
+            if line.count(delimiter) >= last_ship and _ENDS.search(line.lower()):
                 raise UserError(
                     f"a quotation mark in row {number} is not closed, so that cell takes in the "
                     "rows below it. Delete the mark."

@@ -16,7 +16,14 @@ import numpy as np
 
 from ai.battleship import forest as forests
 from ai.battleship import players
-from ai.battleship.boards import Boards, labelled_by, met_in_play, revealed_at_random, tabulate
+from ai.battleship.boards import (
+    Boards,
+    check_size,
+    labelled_by,
+    met_in_play,
+    revealed_at_random,
+    tabulate,
+)
 from ai.battleship.features import FEATURES
 from ai.battleship.fleets import Purpose
 from ai.battleship.forest import LEAF, NO_TREES, Forest, join
@@ -53,7 +60,10 @@ class ShooterState:
     placer: Placer
     at_hand: tuple[object, Table] | None = None
     """The rows that the next tree needs, and what they were made from. They only save time."""
-    ending = ""
+
+    @property
+    def ending(self) -> str:
+        return forests.outgrown(self.grown)
 
     @property
     def round(self) -> int:
@@ -160,6 +170,7 @@ class ShooterLearner(Learner[ShooterSettings, ShooterState, Growth]):
         return settings.trees * (settings.last_stage + 1)
 
     def start(self, settings: ShooterSettings, seed: int) -> ShooterState:
+        _check_room(settings)
         return _state(NO_TREES, settings, players.placer(settings.placer))
 
     def advance(
@@ -167,11 +178,18 @@ class ShooterLearner(Learner[ShooterSettings, ShooterState, Growth]):
     ) -> tuple[ShooterState, Array, Growth]:
         numbers = range(state.round, state.round + rounds)
         summaries = []
+        _check_room(settings)
         for pool, batch in groupby(numbers, partial(pool_of, settings=settings)):
             table = training_table(state, settings, seed, pool)
             trees = share(partial(grow, table, settings.shape, seed), list(batch))
-            state = _state(join([state.grown, *trees]), settings, state.placer)
-            summaries += [(np.sum(tree.threshold == LEAF), tree.depths[0]) for tree in trees]
+            grown = join([state.grown, *trees])
+            # The tree that passes the limit is the last, however many were grown at once.
+            kept = min(int(np.searchsorted(grown.roots, forests.MOST_NODES, "right")), grown.trees)
+            for tree in trees[: kept - state.round]:
+                summaries.append((np.sum(tree.threshold == LEAF), tree.depths[0]))
+            state = _state(grown.first(kept), settings, state.placer)
+            if state.ending:
+                break
         if pool == pool_of(state.round, settings) and state.round != self.length(settings):
             state = replace(state, at_hand=((settings, seed, pool), table))
         return state, np.array(summaries, np.float32), _growth(state, settings)
@@ -201,6 +219,13 @@ class ShooterLearner(Learner[ShooterSettings, ShooterState, Growth]):
         if grown.trees != round_:
             raise UserError(f"it should hold {round_:,} trees, and holds {grown.trees:,}")
         return _state(grown, settings, players.unpack_placer(arrays, settings.placer))
+
+
+def _check_room(settings: ShooterSettings) -> None:
+    """Refuse at once a stage of own play whose rows would be refused after its games."""
+    if settings.last_stage:
+        games = pool_of(settings.trees, settings).boards
+        check_size(games * ROWS_A_GAME // position_gap(settings.rows, games), settings.columns)
 
 
 def _state(grown: Forest, settings: ShooterSettings, placer: Placer) -> ShooterState:

@@ -24,7 +24,7 @@ from ai.cli.common import (
 from ai.lab import files
 from ai.lab.errors import UserError
 from ai.lab.learner import AnyLearner
-from ai.lab.output import claim
+from ai.lab.output import claim, real
 from ai.lab.run import MAX_ROUNDS, Run
 
 
@@ -50,7 +50,7 @@ def train(
     if log and chosen.name != "sevens":
         raise UserError("--log writes self-play games, which only the sevens learner plays.")
     claim(out, log, force=True)
-    claim(None if resume and resume.resolve() == out.resolve() else out, log, force=force)
+    claim(None if resume and real(resume) == real(out) else out, log, force=force)
     if resume:
         run = _resumed(chosen, resume, preset, changes, seed)
     else:

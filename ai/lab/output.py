@@ -12,7 +12,7 @@ from typing import BinaryIO
 from ai.lab.errors import UserError
 
 
-def _real(path: Path) -> Path:
+def real(path: Path) -> Path:
     """Through any links. `Path.resolve` raises on a loop of them before Python 3.13."""
     return Path(os.path.realpath(path))
 
@@ -24,7 +24,7 @@ def _draft_of(path: Path) -> Path:
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Write beside `path`, and take its place only when all is on the disk."""
-    path = _real(path)
+    path = real(path)
     draft = _draft_of(path)
     try:
         with draft.open("xb") as file:
@@ -47,7 +47,7 @@ def write_text(path: Path, text: str) -> None:
 def claim(*paths: Path | None, force: bool) -> None:
     """Make sure, before long work, that its results can be written."""
     wanted = [path for path in paths if path]
-    if len({_real(path) for path in wanted}) < len(wanted):
+    if len({real(path) for path in wanted}) < len(wanted):
         raise UserError("Two outputs name the same file. Give each its own.")
     for path in wanted:
         if path.exists() and not path.is_file():
@@ -55,7 +55,7 @@ def claim(*paths: Path | None, force: bool) -> None:
         if path.exists() and not force:
             raise UserError(f"{path} exists. Choose another name, or add --force to replace it.")
         try:
-            draft = _draft_of(_real(path))
+            draft = _draft_of(real(path))
             draft.touch()
             draft.unlink()
         except OSError as error:

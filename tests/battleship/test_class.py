@@ -50,7 +50,7 @@ def test_an_unclosed_quote_is_refused_and_a_comment_of_two_lines_is_not():
     def table(comment):
         return f"{HEADER.strip()},Comment\nRed,{GOOD},{comment}\nBlue,{GOOD},\n".encode()
 
-    assert roster.parse(table('"I like A1-A5,\nand B1-B4"')).names == ("Red", "Blue")
+    assert roster.parse(table('"Or:\nB1-B5, C2-F2, J8-J10, E5-E7, H1-H2"')).names == ("Red", "Blue")
     with pytest.raises(UserError, match="quotation mark in row 2"):
         roster.parse(table('"good luck'))
 

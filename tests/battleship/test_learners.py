@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ai.battleship import duel, players, study
+from ai.battleship import duel, forest, players, study
 from ai.battleship.duel import DUEL
 from ai.battleship.fleets import Purpose
 from ai.battleship.placer import PLACER, game_of, ranking
@@ -172,3 +172,32 @@ def test_an_untrained_or_wrong_file_is_no_player(tmp_path):
         players.placer(str(path))
     with pytest.raises(UserError, match="holds a placer run"):
         players.shooter(str(path))
+
+
+@pytest.mark.parametrize(
+    ("learner", "changes"),
+    [(SHOOTER, QUICK | {"trees": 30}), (PLACER, QUICK_PLACER), (DUEL, QUICK_DUEL)],
+    ids=["shooter", "placer", "duel"],
+)
+def test_a_run_ends_whole_when_its_trees_are_too_large(learner, changes, monkeypatch, tmp_path):
+    monkeypatch.setattr(forest, "MOST_NODES", 1500 if learner is SHOOTER else 30)
+    run = begin(learner, changes)
+    at_once, rows, _ = learner.advance(run.state, run.settings, 0, 30)
+    state = run.state
+    while not state.ending:
+        state = learner.advance(state, run.settings, 0, 1)[0]
+    assert "limit" in at_once.ending
+    assert at_once.round == state.round == len(rows) < 30
+    run.seek(30)
+    assert reopened(run, tmp_path / "a.glassbox").state.ending == state.ending
+
+
+def test_own_play_that_could_not_be_held_is_refused_before_any_work():
+    with pytest.raises(UserError, match="too many to hold"):
+        Run.begin(SHOOTER, "strong", changes={"boards": 200_000})
+
+
+def test_a_long_duel_learns_from_its_newest_games(monkeypatch):
+    monkeypatch.setattr(duel, "MOST_KEPT", 70)
+    run = begin(DUEL, QUICK_DUEL)
+    assert [turn.trained_on for turn in run.seek(4).state.turns] == [30, 60, 60, 70]
