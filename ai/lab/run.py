@@ -183,8 +183,9 @@ class Run(Generic[S, St, R]):
         return self.fork(self.seek(round_).round, "", settings)
 
     def unmeasured(self) -> list[int]:
-        """The curve's points that training has reached and measuring has not."""
+        """The curve's points that training has reached and measuring has not. An edit is one."""
         due = set(takewhile(lambda round_: round_ <= self.rounds, self.learner.curve.rounds()))
+        due |= {chapter.start for chapter in self.chapters if chapter.change}
         if self.is_finished:
             due.add(min(self.rounds, self.length))
         return sorted(due - self.curve.keys())

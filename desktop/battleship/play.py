@@ -194,7 +194,7 @@ class BattleshipPlay(PlayView):
         panels.present(replace(battle, thinking=self.thinking.isChecked()))
         warning = contest.remark(battle.shooter, battle.game.yours.rules)
         sentence = debrief_sentence(battle) if is_comparing else battle.sentence()
-        self.say(joined(sentence, warning))
+        self.say(sentence if battle.hint else joined(sentence, warning))
         for extra in (self.shuffle, self.watch):
             extra.setVisible(battle.is_placing)
         for extra in (self.compare, self.rematch):

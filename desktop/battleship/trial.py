@@ -25,9 +25,14 @@ class Trial(QObject):
         super().__init__(parent)
         self.place: ShooterPlace | None = None
         self.results: dict[str, Result] = {}
-        self.probes: dict[str, Estimate] = {}
-        """Of every forest that has finished a trial, by its description. The latest is last."""
+        self._probes: dict[str, Estimate] = {}
+        self._lessons_probes: dict[str, Estimate] = {}
         self.worker = Worker(self)
+
+    @property
+    def probes(self) -> dict[str, Estimate]:
+        """Of every forest that has finished a trial, the latest last. Or a lesson's step's."""
+        return self._lessons_probes or self._probes
 
     @property
     def habits(self) -> Habits | None:
@@ -51,6 +56,7 @@ class Trial(QObject):
         if not old or (old.run, old.round) != (place.run, place.round):
             self.worker.cancel()
             self.results.pop(FOREST, None)
+            self._lessons_probes = {}
             if old and old.moment.settings.rules != place.moment.settings.rules:
                 self.results = {}
 
@@ -79,7 +85,8 @@ class Trial(QObject):
         if results := pose.get("results"):
             self.worker.cancel()
             self.results |= {name: Result.from_json(each) for name, each in results.items()}
-            self.probes = read_estimates(pose["probes"])
+            self._lessons_probes = read_estimates(pose["probes"])
+            self._probes = self._lessons_probes | self._probes
 
     def sentence(self) -> str:
         if not (result := self.results.get(FOREST)):
@@ -95,6 +102,6 @@ class Trial(QObject):
         name, result = news
         self.results[name] = result
         if result.habits and self.played(FOREST) == FLEETS:
-            self.probes.pop(self.forest_name, None)
-            self.probes[self.forest_name] = result.habits.probes
+            self._probes.pop(self.forest_name, None)
+            self._probes[self.forest_name] = result.habits.probes
         self.changed.emit()

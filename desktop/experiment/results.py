@@ -26,6 +26,8 @@ class ResultsView(View):
         super().__init__()
         self._earlier: deque[Record] = deque(maxlen=KEPT)
         self._undone: deque[Record] = deque(maxlen=KEPT)
+        self._is_lent = False
+        """Whether the results on show are a lesson's."""
 
     def record(self) -> Record | None:
         """What an experiment has found, for a lesson's step and for the next start."""
@@ -35,13 +37,24 @@ class ResultsView(View):
         """The reverse of `record`, given its JSON."""
 
     def latest(self) -> Record | None:
-        """The results that are shown, or else the last that were."""
-        return self.record() or (self._earlier[-1] if self._earlier else None)
+        """The user's results that are shown, or else the last that were."""
+        return self._own() or (self._earlier[-1] if self._earlier else None)
 
     def set_aside(self) -> None:
-        if record := self.record():
+        if record := self._own():
             self._earlier.append(record)
             self._undone.clear()
+        self._is_lent = False
+
+    def borrow(self, found: Any) -> None:
+        """Show a lesson's results, until `give_back`."""
+        self.set_aside()
+        self.recover(found)
+        self._is_lent = True
+
+    def give_back(self) -> None:
+        if self._is_lent:
+            self.undo()
 
     def way_back(self) -> str:
         """A sentence for when no results are shown."""
@@ -53,8 +66,12 @@ class ResultsView(View):
     def redo(self) -> None:
         self._swap(self._undone, self._earlier)
 
+    def _own(self) -> Record | None:
+        return None if self._is_lent else self.record()
+
     def _swap(self, wanted: deque[Record], others: deque[Record]) -> None:
         if wanted:
-            if shown := self.record():
+            if shown := self._own():
                 others.append(shown)
+            self._is_lent = False
             self.recover(json.loads(json.dumps(wanted.pop().as_json())))

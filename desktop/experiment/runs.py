@@ -12,6 +12,7 @@ from ai.lab.files import AnyRun
 from ai.lab.run import MAX_ROUNDS
 from ai.lab.settings import describe
 from ai.lab.stats import Estimate
+from ai.lab.words import joined
 from desktop.experiment.section import (
     Bench,
     Section,
@@ -78,8 +79,10 @@ def latest_score(run: AnyRun, points: Mapping[int, Estimate]) -> str:
     if not points:
         return ""
     round_ = max(points)
+    score, curve = points[round_], run.learner.curve
     when = f" at {run.learner.noun} {round_:,}" * (round_ != run.rounds)
-    return run.learner.curve.scale.score(points[round_]) + when
+    counted = f"{curve.format(score.value)} of {score.samples:,}"
+    return (curve.scale.score(score) if score.margin else counted) + when
 
 
 class RunsSection(Section):
@@ -183,8 +186,10 @@ class RunsSection(Section):
             max((run.rounds for run in self._shown), default=1),
             int(self.round.value()),
         )
-        baselines = (trainer.place.run.baselines if trainer.place else None) or {}
-        self.plot.caption(learner.curve.about)
+        baselines, *others = [run.baselines for run in self._shown if run.baselines] or [{}]
+        if is_mixed := any(levels != baselines for levels in others):
+            baselines = {}
+        self.plot.caption(joined(learner.curve.about, "· the runs' tasks differ" * is_mixed))
         self.plot.present(
             curve_chart(learner.curve, learner.noun, lines, baselines, longest, here, close_up=True)
         )
@@ -201,6 +206,8 @@ class RunsSection(Section):
 
         def job(stop: threading.Event) -> Iterator[list[AnyRun]]:
             going = [*runs, first()] if first else runs
+            for run in going:
+                run.measure_baselines()
             yield going
             while behind := [run for run in going if run.unmeasured() or not run.is_finished]:
                 run = min(behind, key=lambda run: (not run.unmeasured(), run.rounds))
@@ -255,9 +262,7 @@ class RunsSection(Section):
         self.refresh()
 
     def _rename(self, row: int, name: str) -> None:
-        run = self.trainer.runs[row]
-        run.name = name.strip()
-        self.trainer.shelf.borrowed.discard(run)
+        self.trainer.runs[row].name = name.strip()
         self.refresh()
 
     def _open(self, then: Callable[[], object]) -> None:

@@ -97,6 +97,8 @@ class Section(ResultsView):
         self, job: Callable[[threading.Event], Iterable[T]], show: Callable[[T], object]
     ) -> None:
         """Run a job that gives up when its event is set."""
+        if isinstance(self.focusWidget(), QLineEdit):
+            self.setFocus()  # It would take Ctrl+Z for its own.
         self._began = time.monotonic()
         self.jobs += 1
         self._set_working(True)

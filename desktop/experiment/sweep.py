@@ -14,6 +14,7 @@ from ai.lab.words import joined
 from desktop.experiment.findings import EveryRun, Findings, MeanCurves, Results
 from desktop.experiment.results import Record
 from desktop.experiment.section import Bench, Section, entry, metric_of, metric_switch, variable
+from desktop.shell.view import Pose
 from desktop.widgets.controls import Choice, label
 from desktop.widgets.form import Number
 from desktop.widgets.panel import Panel
@@ -71,6 +72,21 @@ class SweepSection(Section):
             values.returnPressed.connect(self.start)
         self._choose_question(self.question.value)
 
+    def pose(self) -> Pose:
+        return {"plan": [self.question.value, self._typed(), int(self.seeds.value())]}
+
+    def strike(self, pose: Pose) -> None:
+        """Results bring their own plan."""
+        if "plan" in pose and "found" not in pose:
+            question, typed, seeds = pose["plan"]
+            self.question.pick(question if question in self._questions else OWN)
+            self._enter(dict(typed), seeds)
+            self.refresh()
+
+    def _typed(self) -> list[tuple[str, str]]:
+        pairs = zip(self.settings, self.values, strict=True)
+        return [(choice.value, values.text()) for choice, values in pairs if choice.value]
+
     def record(self) -> Record | None:
         if not (self.sweep and self.trials):
             return None
@@ -118,14 +134,13 @@ class SweepSection(Section):
     def _plan(self) -> Sweep:
         """The sweep that the controls describe."""
         learner, place = self.trainer.learner, self.trainer.place
-        chosen = [
-            (c.value, v.text()) for c, v in zip(self.settings, self.values, strict=True) if c.value
-        ]
+        chosen = self._typed()
         varied = {key: split_values(text) for key, text in chosen}
         if len(varied) < len(chosen) or not all(varied.values()):
             raise UserError("Choose different settings, and give each its values: 0.1, 0.5, 0.9.")
         question: Question | None = self._questions.get(self.question.value)
-        preset, changes = (question.preset, question.changes) if question else ("classic", {})
+        preset = question.preset if question else next(iter(learner.presets))
+        changes = question.changes if question else {}
         if place and not question:
             preset = place.run.preset
             changes = place.run.settings.differences(learner.presets[preset].settings)

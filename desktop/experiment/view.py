@@ -27,27 +27,19 @@ class Experiment(QStackedWidget):
             "Players": partial(PlayersSection, bench),
             **extras,
         }
-        self._own: dict[str, ResultsView] = {}
-        self._lent: dict[str, ResultsView] = {}
-        """A lesson's results have sections of their own, and so never replace the user's."""
+        self.sections: dict[str, ResultsView] = {}
         self.switch = Segments("Kind of experiment", self._makers)
         self.switch.chosen.connect(self.turn_to)
         self.turn_to("Runs")
 
     @property
     def section(self) -> ResultsView:
-        shown = self.currentWidget()
-        assert isinstance(shown, ResultsView)
-        return shown
-
-    @property
-    def sections(self) -> list[ResultsView]:
-        return [*self._own.values(), *self._lent.values()]
+        return self.sections[self.switch.value]
 
     def keepsakes(self) -> dict[str, Keepsake]:
         return {
             f"{self._learner}.{name}.json": Keepsake.of(*record)
-            for name, section in self._own.items()
+            for name, section in self.sections.items()
             if (record := section.latest())
         }
 
@@ -59,28 +51,23 @@ class Experiment(QStackedWidget):
     def strike(self, pose: Pose) -> None:
         name = pose.get("section", "Runs")
         if "found" in pose:
-            if name not in self._lent:
-                self._lent[name] = self._make(name)
-            self._lent[name].recover(pose["found"])
-            self._show(name, self._lent[name])
-        else:
-            self.turn_to(name)
+            # Before it is shown, or it would begin to find results of its own.
+            self._section(name).borrow(pose["found"])
+        self.turn_to(name)
         self.section.strike(pose)
 
     def turn_to(self, name: str) -> None:
-        if name not in self._own:
-            self._own[name] = self._make(name)
-            if self._desk:
-                self._desk.recall(f"{self._learner}.{name}.json", self._own[name].recover)
-        self._show(name, self._own[name])
-
-    def _make(self, name: str) -> ResultsView:
-        self.addWidget(section := self._makers[name]())
-        return section
-
-    def _show(self, name: str, section: ResultsView) -> None:
+        section = self._section(name)
         self.switch.select(name)
         section.top.addWidget(self.switch)
         self.setCurrentWidget(section)
         self.switch.show()
         section.setFocus()
+
+    def _section(self, name: str) -> ResultsView:
+        if name not in self.sections:
+            self.sections[name] = self._makers[name]()
+            if self._desk:
+                self._desk.recall(f"{self._learner}.{name}.json", self.sections[name].recover)
+            self.addWidget(self.sections[name])
+        return self.sections[name]

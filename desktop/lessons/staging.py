@@ -52,8 +52,9 @@ def stage(tab: Tab, lesson: Lesson, step: Step, is_wanted: Callable[[], bool]) -
             # Its kernels may take a while, and the last step's view must not stand in for it.
             tab.turn_to("Train", step.learner)
         shelf = view.trainer.shelf
-        shelf.borrowed.update(run for run in (shown, *others) if not shelf.number(run))
+        shelf.borrow(shown)
         for run in others:
+            shelf.borrow(run)
             shelf.keep(run)
         view.trainer.switch("a lesson's step", lambda: shown, step.round, step.cursor, then=pose)
 

@@ -36,9 +36,12 @@ class WinsCurve(CurvePlot):
         # The generation that is being stepped through has been computed, but not yet seen.
         summaries = run.summaries.until(place.done if place.round == run.rounds else run.rounds)
         rounds, rows = summaries.rounds, summaries.rows
-        if founders := run.curve.get(0):
-            rounds = np.insert(rounds, 0, 0)
-            rows = np.insert(rows, 0, [founders["wins"].value, founders["median"].value], axis=0)
+        # The founders, and a generation that had a chromosome read in, were not bred.
+        for start in (chapter.start for chapter in run.chapters):
+            if scores := run.curve.get(start):
+                at = np.searchsorted(rounds, start, "right")
+                row = [scores["wins"].value, scores["median"].value]
+                rounds, rows = np.insert(rounds, at, start), np.insert(rows, at, row, axis=0)
         for index, (name, wins) in enumerate(zip(run.learner.columns, rows.T, strict=True)):
             colour, dash = series_style(index)
             end = f"{name} {wins[-1]:,g}" if len(wins) else ""
@@ -122,7 +125,8 @@ class Ancestry(Plot[StepScene]):
             scene.step.settings.puzzle.ceilings(),
         )
         y_range = (0, levels["perfect"])
-        return Chart(lines[::-1], "generation", (0, most), y_range, now=min(place.round, most))
+        now = min(place.round if place.cursor else place.done, most)
+        return Chart(lines[::-1], "generation", (0, most), y_range, now=now)
 
     def pick(self, line: Line, index: int) -> None:
         """A click goes to the nearest gain."""

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from ai.lab.arrays import Array
+from ai.lab.words import counted
 from ai.memory.selection import narrowing
 from desktop.memory.drawing import Dense
 from desktop.memory.stages import Stage, StepScene
@@ -44,7 +45,7 @@ class Population(Dense[StepScene]):
 
     def refresh(self, scene: StepScene) -> None:
         imported = scene.step.generation.population.imported.any(axis=1)
-        note = f"{imported.sum():,} descendants" if imported.any() else "click to watch one"
+        note = counted(imported.sum(), "descendant") if imported.any() else "click to watch one"
         self.caption(note)
 
     def table(self) -> Sequence[Sequence[object]]:

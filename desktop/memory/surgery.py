@@ -1,7 +1,5 @@
 """The panels of the Surgery view, and the instruments under them."""
 
-from PySide6.QtWidgets import QDoubleSpinBox
-
 from ai.memory.network import MAX_WEIGHT
 from ai.memory.players import PLAYERS
 from desktop.memory.cases import Cases
@@ -12,6 +10,7 @@ from desktop.memory.weights import Weights
 from desktop.memory.wiring import Wiring
 from desktop.shell.play import TRAINED
 from desktop.widgets.controls import Choice, button, label
+from desktop.widgets.form import Number
 from desktop.widgets.panel import Panel
 from desktop.widgets.panels import Panels
 
@@ -28,11 +27,7 @@ class SurgeryPanels(Panels):
         silence = button("Silence", theatre.silence, "Hold the clicked neuron at zero")
         prune = button("Prune", theatre.prune, "Cut every weight and neuron that no win needs")
         undo = button("Undo", theatre.undo, "Ctrl+Z")
-        weight = QDoubleSpinBox()
-        weight.setAccessibleName("The clicked weight")
-        weight.setKeyboardTracking(False)
-        weight.setRange(-MAX_WEIGHT, MAX_WEIGHT)
-        weight.setSingleStep(0.25)
+        weight = Number("The clicked weight", -MAX_WEIGHT, MAX_WEIGHT, decimals=2)
         weight.valueChanged.connect(theatre.set_weight)
         options = {TRAINED: "This run's network", **{name: name for name in PLAYERS}}
         patient, weight_name = Choice("The network to operate on", {}), label(style="muted")
@@ -62,13 +57,11 @@ class SurgeryPanels(Panels):
         self.prune.setText("Stop pruning" if self.theatre.is_pruning else "Prune")
         self.undo.setEnabled(self.theatre.undo_stack.canUndo() or self.theatre.is_pruning)
         self.weight.setVisible(column is not None)
-        self.weight.blockSignals(True)
         if neuron is None or column is None:
             self._weight_name.setText("Click a weight to edit it")
         else:
             self._weight_name.setText(scene.network.describe(neuron, column).capitalize())
-            self.weight.setValue(float(scene.network.weights[neuron, column]))
-        self.weight.blockSignals(False)
+            self.weight.show_value(float(scene.network.weights[neuron, column]))
         self.present(scene)
         return _sentence(scene)
 

@@ -40,7 +40,7 @@ class Theatre(QObject):
         """Where the patient is from, or the one that is on its way."""
         self.focus = Focus()
         self.is_pruning = False
-        self.undo_stack = QUndoStack(self)
+        self.undo_stack = QUndoStack(self, undoLimit=50)
         self._worker = Worker(self)
         self._worker.refused.connect(self._give_up)
         self.undo_stack.canUndoChanged.connect(self.changed)
@@ -85,8 +85,6 @@ class Theatre(QObject):
         def begin(record: Record) -> None:
             if len(self.record) > 1:
                 self._commit(self.record, record[:1])
-            else:
-                self.undo_stack.clear()
             for length in range(1, len(record)):
                 self._commit(record[:length], record[: length + 1])
             self.focus = focus or self._telling_focus(record)

@@ -141,10 +141,13 @@ class MemoryTrain(TrainView[MemorySettings, Generation, Breeding]):
         self.refresh()
 
     def undo(self) -> None:
-        (self.theatre.undo if self.mode.value == SURGERY else super().undo)()
+        """In Surgery the operations go first, and then whatever was done to the run."""
+        is_operated = self.theatre.undo_stack.canUndo() or self.theatre.is_pruning
+        (self.theatre.undo if self.mode.value == SURGERY and is_operated else super().undo)()
 
     def redo(self) -> None:
-        (self.theatre.redo if self.mode.value == SURGERY else super().redo)()
+        is_undone = self.theatre.undo_stack.canRedo()
+        (self.theatre.redo if self.mode.value == SURGERY and is_undone else super().redo)()
 
     def save_network(self) -> None:
         network = self._network()

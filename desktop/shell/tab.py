@@ -67,7 +67,7 @@ class Tab(QStackedWidget):
         return shown if isinstance(shown, View) else None
 
     def all_views(self) -> list[View]:
-        sections = [view for each in self.experiments.values() for view in each.sections]
+        sections = [view for each in self.experiments.values() for view in each.sections.values()]
         return [*self.trains.values(), *([self.play] if self.play else []), *sections]
 
     def when_loaded(self, action: Callable[[], object]) -> None:
@@ -103,13 +103,14 @@ class Tab(QStackedWidget):
         """Show all the panels again, and the user's own results."""
         self.cover(None)
         for experiment in self.experiments.values():
-            experiment.turn_to(experiment.switch.value)
+            for section in experiment.sections.values():
+                section.give_back()
         for view in self.all_views():
             view.focus_on(())
         for train in self.trains.values():
             if place := train.trainer.place:
                 train.strike({})
-                train.trainer.shelf.give_back(keeping=place.run)
+                train.trainer.shelf.give_back(place.run)
 
     def trained(self, learner: str) -> tuple[AnyRun, int] | None:
         place = self.trains[learner].trainer.place if learner in self.trains else None
@@ -134,7 +135,7 @@ class Tab(QStackedWidget):
         found: dict[str, Keepsake] = {}
         for learner, view in self.trains.items():
             shelf = view.trainer.shelf
-            own = [run for run in shelf.runs if run not in shelf.borrowed]
+            own = [run for run in shelf.runs if not shelf.is_borrowed(run)]
             found |= {desk.name_of(run): desk.keepsake(run) for run in own}
             if (place := view.trainer.place) and desk.name_of(place.run) in found:
                 self._places[learner] = (desk.name_of(place.run), place.round, place.cursor)

@@ -63,8 +63,11 @@ class CurvePlot(Plot[Any]):
 
     def lines(self) -> list[Line]:
         """One for each of the learner's metrics."""
-        assert self.trainer.place
-        curve, points = self.trainer.learner.curve, self.trainer.place.run.curve
+        place = self.trainer.place
+        assert place
+        curve, points = self.trainer.learner.curve, place.run.curve
+        if (place.done, place.run.rounds) == (0, 1):  # Computed for the first step, but not seen.
+            points = {round_: scores for round_, scores in points.items() if not round_}
         lines = []
         for style, (key, name) in enumerate(curve.metrics.items()):
             series = {round_: scores[key] for round_, scores in points.items() if key in scores}

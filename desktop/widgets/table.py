@@ -75,10 +75,9 @@ class TablePage(Page[Scene]):
                     view.setItem(row, index, _item(cell))
         view.blockSignals(False)
         for index in range(len(names) - 1):
-            wanted = max(
-                view.sizeHintForColumn(index), view.horizontalHeader().sectionSizeHint(index)
-            )
-            view.setColumnWidth(index, min(wanted + theme.px(6), 18 * theme.type_size(13)))
+            cells_need = min(view.sizeHintForColumn(index), 18 * theme.type_size(13))
+            wanted = max(cells_need, view.horizontalHeader().sectionSizeHint(index))
+            view.setColumnWidth(index, wanted + theme.px(6))
 
     def select(self, row: int) -> None:
         """Without a signal."""

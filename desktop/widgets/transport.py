@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from desktop.shell.theme import theme
-from desktop.shell.timeline import Speed, Timeline
+from desktop.shell.timeline import Reel, Speed, Timeline
 from desktop.widgets.controls import Caption, Choice, Segments, Slider, button, row
 
 _SPEEDS = {
@@ -69,6 +69,7 @@ class Transport(QFrame):
         self.timeline.moved.connect(self._show)
         self.timeline.changed.connect(self._show)
         self.sizes.offer(self.timeline.sizes)
+        self.reset.setText("Rewind" if isinstance(self.timeline, Reel) else "Reset")
         self.run.setMinimumWidth(theme.px(68))
         self._show()
 

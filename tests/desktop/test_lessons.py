@@ -19,6 +19,7 @@ from ai.sevens.history import spell
 from desktop.shell import dialogs
 from desktop.widgets.prose import as_html
 from tests.desktop.driving import click, click_spot, press, settle, show, wait_until
+from tests.desktop.test_experiment import section as section_of
 
 SCRIPTS = Path(__file__).parents[2] / "packaging" / "lessons"
 
@@ -217,24 +218,45 @@ def test_a_step_carries_what_an_experiment_found(window, tmp_path, game, name):
     lessons.save(window.editor.lesson, tmp_path / "a.lesson")
     window.editor.remove.click()
     if name == "Sweep":
-        section.question.pick("own")
+        section.seeds.show_value(2)
+        click(section.go)
     elif name == "Players":
         section.games.setValue(7)
+        click(section.go)
     else:
         section.shooter.pick("hunt")
     settle()
     mine, kept = section.sentence.text(), experiment.keepsakes()
     assert mine != said
     card = start(window, tmp_path / "a.lesson")
-    lent = window.tab.view
-    assert (json.dumps(lent.record().as_json()), lent.sentence.text()) == (found, said)
+    assert (json.dumps(section.record().as_json()), section.sentence.text()) == (found, said)
     assert {n: k.version for n, k in experiment.keepsakes().items()} == {
         n: k.version for n, k in kept.items()
     }
     click(card.leave)
-    assert window.tab.view.sentence.text() == mine
+    assert section.sentence.text() == mine
     press(window, "Ctrl+Z")
     assert (json.dumps(section.record().as_json()), section.sentence.text()) == (found, said)
+
+
+def test_a_step_keeps_the_question_of_a_sweep_that_has_not_been_run(window):
+    sweep = section_of(window, "sevens", "Sweep")
+    sweep.question.pick("Does exploring help?")
+    sweep.seeds.show_value(3)
+    window.editor.add(window.tab)
+    sweep.question.pick("own")
+    window.card.begin(window.editor.lesson)
+    settle()
+    assert (sweep.question.value, sweep.seeds.value()) == ("Does exploring help?", 3)
+    window.editor.remove.click()
+
+
+def test_lessons_runs_do_not_pile_up(window):
+    for _ in range(3):
+        card = start(window, "sevens")
+        click(card.next)
+        click(card.leave)
+    assert [run.name for run in window.tab.view.trainer.runs] == ["one layer"]
 
 
 def test_a_step_keeps_a_game_of_sevens_as_it_stands(window):

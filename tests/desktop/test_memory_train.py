@@ -86,6 +86,7 @@ def test_chromosomes_are_saved_read_in_or_refused(window, view, tmp_path, monkey
     assert view.trainer.place.run is run
     choose_from_menu(view, "Read in tiny")
     assert step_of(view).generation.wins.max() == 48
+    assert page(view, "WinsCurve").shown.lines[0].end == "best 48"
     seek(view, 7)
     assert "imported" in view.sentence.text()
     press(window, "Ctrl+Z")
@@ -126,6 +127,31 @@ def test_undoing_a_change_of_patient_brings_back_its_name_and_operations(view):
     click(view.surgery.undo)
     assert view.surgery.patient.value == "champion"
     assert view.sentence.text().startswith("Wiped")
+
+
+def test_undo_in_surgery_reaches_past_new_patients_and_then_to_the_run(window, view):
+    seek(view, 7)
+    run = view.trainer.place.run
+    click(view.mode.buttons["Surgery"])
+    click(view.transport.reset)
+    press(window, "Ctrl+Z")
+    assert view.trainer.place.run is run
+    click(view.surgery.wipe)
+    for preset in ("delay", "no-memory"):
+        view.presets.pick(preset)
+        settle()
+    press(window, "Ctrl+Z")
+    assert view.sentence.text().startswith("Wiped")
+
+
+def test_runs_on_other_puzzles_say_so_and_share_no_yardsticks(window, view):
+    seek(view, 30)
+    view.presets.pick("delay")
+    settle()
+    seek(view, 30)
+    runs = show(window, "memory", "Experiment")
+    assert [row[2].split()[2] for row in runs.table.table()[1:]] == ["48", "192"]
+    assert not runs.plot.shown.levels
 
 
 def test_every_operation_rescores_and_can_be_undone(view):

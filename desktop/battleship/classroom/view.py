@@ -36,6 +36,8 @@ class ClassView(ResultsView):
         super().__init__()
         self.scene: Scene | None = None
         self._note = ""
+        self._coming: Record | None = None
+        """Results that are being brought back, and count as shown already."""
         self._worker = Worker(self)
         self._worker.refused.connect(self._give_up)
 
@@ -75,9 +77,10 @@ class ClassView(ResultsView):
             self._play(lambda: Class.of(EXAMPLE, classroom.invented_class()))
 
     def record(self) -> Record | None:
-        return Record(self.scene, self.scene.as_json) if self.scene else None
+        return self._coming or (Record(self.scene, self.scene.as_json) if self.scene else None)
 
     def recover(self, found: Any) -> None:
+        self._coming = Record(object(), lambda: found)
         self._worker.ask(striking()(partial(Scene.from_json, found)), self._show)
 
     def open(self, path: Path | None = None) -> None:
@@ -169,6 +172,7 @@ class ClassView(ResultsView):
         )
 
     def _show_work(self, is_working: bool) -> None:
+        self._coming = None
         self.progress.setValue(0)
         self.progress.setVisible(is_working)
         self.cancel.setVisible(is_working and bool(self.scene))
