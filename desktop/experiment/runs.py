@@ -174,10 +174,11 @@ class RunsSection(Section):
             rows.append((head, Cell(f"{run.rounds:,}", run.rounds), score, differences(run)))
             if run in self._shown:
                 lines.append(estimate_line(name, points, style))
+        is_sampled = any(s.margin for run in runs for p in run.curve.values() for s in p.values())
         names = (
             "Name",
             f"{learner.noun.capitalize()}s",
-            score_heading(learner.curve.name(metric)),
+            score_heading(learner.curve.name(metric), is_sampled),
             "What is different",
         )
         self.table.fill(names, rows)

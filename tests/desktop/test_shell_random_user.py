@@ -107,6 +107,7 @@ class User:
                 lambda: window.project(not theme.projecting, full_screen=False),
                 lambda: window.documents.open(lesson),
                 lambda: window.editor.add(window.tab),
+                window.editor.present.click,
                 window.card.end,
             ]
         )()
@@ -132,7 +133,7 @@ def test_a_random_user_raises_nothing_and_leaves_nothing_running(
     monkeypatch.setattr(window.editor, "may_quit", lambda: True)
     window.turn_to(game)
     settle()
-    for _ in range(ACTIONS // len(catalog.GAMES)):
+    for _ in range(0, ACTIONS, len(catalog.GAMES)):
         user.act()
     assert window.close()
     Worker.stop_all(seconds=120)
