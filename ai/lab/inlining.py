@@ -17,6 +17,7 @@ from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable
 
 from ai.lab import progress
+from ai.lab.fingerprint import fingerprint, stamped
 
 
 class _Fragment(JITCodeLibrary):  # type: ignore[misc]
@@ -33,20 +34,21 @@ def inline(name: Callable[..., Any], function: Callable[..., Any], is_inner: boo
     """In a kernel, let a call of `name` stand for the body of `function`."""
 
     @cache
-    def compiled(*kinds: Any) -> Any:
+    def compiled(version: str, *kinds: Any) -> Any:
         progress.note(function)
         flags, context = Flags(), cpu_target.target_context
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
         flags.forceinline, flags.nrt, flags.error_model = is_inner, not is_inner, "numpy"
         library = _Fragment(context.codegen(), function.__qualname__)
         typing = cpu_target.typing_context
-        return compile_extra(typing, context, function, kinds, None, flags, {}, library)
+        code = stamped(function, version)
+        return compile_extra(typing, context, code, kinds, None, flags, {}, library)
 
     def result(*kinds: Any) -> Any:
-        return compiled(*kinds).signature.return_type
+        return compiled(fingerprint(function), *kinds).signature.return_type
 
     def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        code = compiled(*signature.args)
+        code = compiled(fingerprint(function), *signature.args)
         context.add_linking_libs([code.library])
         return context.call_internal(builder, code.fndesc, signature, values)
 

@@ -9,19 +9,35 @@ from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numba.extending import intrinsic
 
 from ai.lab.compiled import Compiled
+from ai.lab.fingerprint import fingerprint, stamped
 from ai.lab.inlining import inline
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def _compile(function: Function, is_inner: bool) -> Function:
+_defined: set[str] = set()
+_compiled: dict[Callable[..., Any], Any] = {}
+
+
+def _dispatcher(function: Callable[..., Any], is_inner: bool) -> Any:
+    """numba's handle on a function. It is made at the first call, once its callees all exist."""
+    version = fingerprint(function)
     options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    dispatcher = numba.njit(function, _nrt=not is_inner, **options)
-    dispatcher._cache = Compiled(function)
+    dispatcher = numba.njit(stamped(function, version), _nrt=not is_inner, **options)
+    dispatcher._cache = Compiled(function, version)
+    return _compiled.setdefault(function, dispatcher)
+
+
+def _compile(function: Function, is_inner: bool) -> Function:
+    name = f"{function.__module__}.{function.__qualname__}"
+    if name in _defined:  # As in a notebook. Its callers hold its old code.
+        _compiled.clear()
+    _defined.add(name)
 
     def from_python(*arguments: object) -> object:
-        return dispatcher(*arguments)
+        return (_compiled.get(function) or _dispatcher(function, is_inner))(*arguments)
 
+    function.__dict__["is_inner"] = is_inner
     inline(from_python, function, is_inner)
     return cast(Function, wraps(function)(from_python))
 

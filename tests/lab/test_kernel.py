@@ -40,8 +40,7 @@ def load(cache, monkeypatch):
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
 
     def forget():
-        compiled._folder.cache_clear()
-        for name in ("toy", "toy.rules", "toy.scoring"):
+        for name in ("toy", "toy.rules", "toy.scoring", "far", "far.rules"):
             sys.modules.pop(name, None)
 
     def fresh(toy):
@@ -75,7 +74,56 @@ def test_code_compiled_after_an_edit_is_not_filed_under_the_old_sources(toy, loa
     score = load(toy)
     (toy / "rules.py").write_text(RULES.format(3))
     assert score(10) == 21
-    assert list(cache.glob("toy-*/*")) == []
+    assert play(load(toy)) == (31, False)
+
+
+def test_an_edit_in_another_folder_reaches_its_callers(toy, load):
+    (far := toy.with_name("far")).mkdir()
+    (toy / "rules.py").write_text("from far.rules import points")
+    for points in (2, 3):
+        (far / "rules.py").write_text(RULES.format(points))
+        assert play(load(toy)) == (10 * points + 1, False)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "WORTH = {}\n" + RULES.format("WORTH"),
+        "import numpy\nWORTH = numpy.full(5000, 1)\nWORTH[99] = {}\n" + RULES.format("WORTH[99]"),
+        "import far.rules\n" + RULES.format("far.rules.WORTH"),
+        "import enum\nclass Worth(enum.IntEnum):\n    ACE = {}\n" + RULES.format("Worth.ACE.value"),
+    ],
+    ids=["constant", "table", "module", "enum"],
+)
+def test_an_edit_to_a_constant_reaches_the_kernels_that_use_it(toy, load, rules):
+    (far := toy.with_name("far")).mkdir()
+    for points in (2, 3):
+        (far / "rules.py").write_text(f"WORTH = {points}")
+        (toy / "rules.py").write_text(rules.format(points))
+        assert play(load(toy)) == (10 * points + 1, False)
+
+
+def test_reordering_the_fields_of_an_argument_is_an_edit(toy, load):
+    (toy / "scoring.py").write_text(SCORING.replace("points(cards)", "cards.mine"))
+    for fields, expected in (("mine theirs", 11), ("theirs mine", 21)):
+        with (toy / "rules.py").open("a") as file:
+            file.write(f"import collections\nHands = collections.namedtuple('Hands', '{fields}')\n")
+        assert load(toy)(sys.modules["toy.rules"].Hands(10, 20)) == expected
+
+
+def test_a_comment_costs_no_compiling(toy, load):
+    play(load(toy))
+    (toy / "rules.py").write_text(f"# Two for each.\n{RULES.format(2)}")
+    assert play(load(toy)) == (21, True)
+
+
+def test_a_kernel_that_is_defined_again_takes_effect_in_its_callers_too(cache):
+    for _ in ("compiled", "from the cache"):
+        notebook = {"__name__": "__main__"}
+        exec(SCORING.replace("from toy.rules import points", ""), notebook)
+        for points in (2, 3, 2):
+            exec(RULES.format(points), notebook)
+            assert (notebook["points"](10), notebook["score"](10)) == (10 * points, 10 * points + 1)
 
 
 @pytest.mark.parametrize(
@@ -85,7 +133,7 @@ def test_code_compiled_after_an_edit_is_not_filed_under_the_old_sources(toy, loa
 )
 def test_a_damaged_cache_is_replaced(toy, load, cache, damage):
     play(load(toy))
-    for file in cache.glob("toy-*/*"):
+    for file in cache.glob("kernels/*"):
         file.write_bytes(damage(file.read_bytes()))
     assert play(load(toy)) == (21, False)
     assert play(load(toy)) == (21, True)
@@ -99,30 +147,32 @@ def test_a_cache_that_cannot_be_made_is_done_without(toy, load, cache):
 
 def test_files_that_can_be_neither_read_nor_replaced_are_done_without(toy, load, cache):
     play(load(toy))
-    for file in list(cache.glob("toy-*/*")):
+    for file in list(cache.glob("kernels/*")):
         file.unlink()
         file.mkdir()
     assert play(load(toy)) == (21, False)
-    assert list(cache.glob("toy-*/*.part")) == []
+    assert list(cache.glob("kernels/*.part")) == []
 
 
 def test_the_cache_may_be_deleted_while_in_use(toy, load, cache):
     score = load(toy)
+    score(0.5)
     shutil.rmtree(cache)
     assert play(score) == (21, False)
     assert play(load(toy)) == (21, True)
 
 
-def test_only_the_versions_last_used_are_kept(toy, load, cache):
-    play(load(toy))
-    (used,) = cache.iterdir()
-    os.utime(used, (1, 1))
-    olds = [cache / f"toy-{number:016x}" for number in range(20)]
-    for age, folder in enumerate([*olds, cache / "toy-notes"]):
-        folder.mkdir()
-        os.utime(folder, (1000 - age, 1000 - age))
-    assert play(load(toy)) == (21, True)
-    assert set(cache.iterdir()) == {used, *olds[: compiled.KEPT - 1], cache / "toy-notes"}
+def test_only_the_files_last_used_are_kept(toy, load, cache, monkeypatch):
+    monkeypatch.setattr(compiled, "KEPT", 2)
+    for age, points in enumerate((2, 3)):
+        (toy / "rules.py").write_text(RULES.format(points))
+        before = set(cache.glob("kernels/*"))
+        play(load(toy))
+        (new,) = set(cache.glob("kernels/*")) - before
+        os.utime(new, (1e9 + age, 1e9 + age))
+    for points, is_cached in ((2, True), (4, False), (2, True), (3, False)):
+        (toy / "rules.py").write_text(RULES.format(points))
+        assert play(load(toy)) == (10 * points + 1, is_cached)
 
 
 def test_two_copies_fill_one_cache_at_once(toy, load, cache):
