@@ -37,8 +37,11 @@ app.command()(prepare)
 
 def run(arguments: list[str] | None = None) -> None:
     """Run a command. A user's mistake gets one message and no traceback."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows would give a file or a pipe a legacy code page, which has no λ.
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         app(arguments, prog_name="glassbox")
     except (UserError, OSError) as error:

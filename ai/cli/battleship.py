@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from ai.cli.common import (
-    MAX_GAMES,
     Force,
     Json,
     Log,
@@ -15,6 +14,7 @@ from ai.cli.common import (
     Player,
     Seconds,
     Seed,
+    number,
     progress,
     report,
     write_log,
@@ -22,6 +22,7 @@ from ai.cli.common import (
 from ai.contest.agent import MOVE_SECONDS, AgentFile
 from ai.lab.errors import UserError
 from ai.lab.output import claim, write_text
+from ai.lab.settings import MAX_GAMES
 
 Rules = Annotated[str, typer.Option(help="hit-miss, or sunk to announce which ship sank.")]
 
@@ -36,7 +37,7 @@ def evaluate(
         Path | None, typer.Option(help="Play each fleet of this table once, in order.")
     ] = None,
     games: Annotated[
-        int | None, typer.Option(min=1, max=MAX_GAMES, help="How many games: by default 1,000.")
+        int | None, number("--games", 1, MAX_GAMES, "How many games: by default 1,000.")
     ] = None,
     seed: Seed = 0,
     log: Log = None,

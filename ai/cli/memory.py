@@ -1,12 +1,25 @@
 """The commands for Memory's players."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
 
-from ai.cli.common import Force, Json, Out, Player, Seed, progress, report
+from ai.cli.common import (
+    INTERRUPTED,
+    Force,
+    Json,
+    Out,
+    Player,
+    Seed,
+    catching_interrupt,
+    moved,
+    number,
+    progress,
+    report,
+)
 from ai.lab.errors import UserError
-from ai.lab.output import claim
+from ai.lab.output import claim, whereabouts, write_result
 
 
 def evaluate(
@@ -47,10 +60,10 @@ def prune(
     out: Out,
     neurons: Annotated[
         int | None,
-        typer.Option(min=1, help="Also drop neurons and evolve again, down to this many."),
+        number("--neurons", 1, 64, "Also drop neurons and evolve again, down to this many."),
     ] = None,
     generations: Annotated[
-        int, typer.Option(min=1, help="The most generations to spend on --neurons.")
+        int, number("--generations", 1, 10**9, "The most generations to spend on --neurons.")
     ] = 100_000,
     seed: Seed = 0,
     force: Force = False,
@@ -62,22 +75,26 @@ def prune(
 
     claim(out, force=force)
     network = original = players.load(player)
-    if neurons:
-        if not results([network]).all():
-            raise UserError(f"{player} is not a perfect player. Prune it without --neurons.")
-        with progress("generations", generations) as show:
-            for done, smallest in enumerate(pruning.shrink(original, neurons, seed, generations)):
-                network = smallest
-                show(done)
-    network = pruning.pruned(network)
-    chromosomes.save(network, out)
+    if neurons and not results([network]).all():
+        raise UserError(f"{player} is not a perfect player. Prune it without --neurons.")
+    with catching_interrupt() as interrupted, progress("generations", generations) as show:
+        shrinking = pruning.shrink(original, neurons or original.neurons, seed, generations)
+        for done, smallest in enumerate(shrinking):
+            network = smallest
+            show(done)
+            if interrupted.is_set():
+                break
+        network = pruning.pruned(network)
+        written = write_result(out, partial(chromosomes.save, network))
 
     won, weights = results([network])[0], int((network.weights != 0).sum())
     text = (
-        f"Saved {out}: {network.neurons} of {original.neurons} neurons and {weights:,} weights "
-        f"are left, and win {won.sum():,} of {len(won):,} cases."
+        f"Saved {whereabouts(out, written)}: {network.neurons} of {original.neurons} neurons and "
+        f"{weights:,} weights are left, and win {won.sum():,} of {len(won):,} cases."
     )
     if neurons and network.neurons > neurons:
         text += f" For {neurons} neurons, try more --generations or another --seed."
-    result = {"neurons": network.neurons, "weights": weights}
+    result = {"neurons": network.neurons, "weights": weights, **moved(out, written)}
     report(as_json, result | {"cases": len(won), "wins": int(won.sum())}, text)
+    if interrupted.is_set():
+        raise typer.Exit(INTERRUPTED)

@@ -16,18 +16,19 @@ from ai.cli.common import (
     aligned,
     assignments,
     catching_interrupt,
+    moved,
+    number,
     progress,
     report,
 )
-from ai.lab.output import claim, write_table
+from ai.lab.output import claim, whereabouts, write_table
 from ai.lab.run import MAX_ROUNDS
-from ai.lab.settings import split_values
-from ai.lab.sweep import Sweep, Trial, as_rows, findings
+from ai.lab.sweep import MAX_RUNS, Sweep, Trial, as_rows, findings
 
 
 def sweep(
     learner: Learner,
-    seeds: Annotated[int, typer.Option(min=1, help="How many seeds, counted from 0.")],
+    seeds: Annotated[int, number("--seeds", 1, MAX_RUNS, "How many seeds, counted from 0.")],
     out: Out,
     preset: Preset = "",
     vary: Annotated[
@@ -35,17 +36,16 @@ def sweep(
     ] = None,
     set_: Changes = None,
     rounds: Annotated[
-        int | None, typer.Option(min=1, max=MAX_ROUNDS, help="The length of each run.")
+        int | None, number("--rounds", 1, MAX_ROUNDS, "The length of each run.")
     ] = None,
-    workers: Annotated[int, typer.Option(min=0, max=256, help="0 uses all cores.")] = 0,
+    workers: Annotated[int, number("--workers", 0, 256, "0 uses all cores.")] = 0,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Train every combination of values on several seeds. Ctrl+C keeps the finished runs."""
     chosen = catalog.learner(learner)
-    varied = {key: split_values(text) for key, text in assignments(vary or []).items()}
     preset = preset or next(iter(chosen.presets))
-    plan = Sweep(chosen, preset, varied, seeds, assignments(set_ or []), rounds)
+    plan = Sweep(chosen, preset, assignments(vary or []), seeds, assignments(set_ or []), rounds)
     claim(out, force=force)
     trials: list[Trial] = []
     with catching_interrupt() as stop, progress("runs", plan.size) as show:
@@ -53,7 +53,7 @@ def sweep(
             trials.append(trial)
             show(len(trials))
         header, *rows = as_rows(plan, trials)
-        write_table(out, [header, *rows])
+        written = write_table(out, [header, *rows])
 
     metric = next(iter(chosen.curve.metrics))
     scale = chosen.curve.scale
@@ -70,8 +70,7 @@ def sweep(
         [("", f"{chosen.curve.name(metric)}, ± 95%", "failed", "against the best"), *table]
     )
     runs = [dict(zip(map(str, header), row, strict=True)) for row in rows]
-    report(
-        as_json, {"runs": runs}, f"{text}\nWrote {len(trials):,} of {plan.size:,} runs to {out}."
-    )
+    wrote = f"Wrote {len(trials):,} of {plan.size:,} runs to {whereabouts(out, written)}."
+    report(as_json, {"runs": runs, **moved(out, written)}, f"{text}\n{wrote}")
     if len(trials) < plan.size:
         raise typer.Exit(INTERRUPTED)

@@ -1,5 +1,6 @@
 """`glassbox train`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +18,8 @@ from ai.cli.common import (
     Preset,
     assignments,
     catching_interrupt,
+    moved,
+    number,
     progress,
     report,
     write_log,
@@ -24,8 +27,9 @@ from ai.cli.common import (
 from ai.lab import files
 from ai.lab.errors import UserError
 from ai.lab.learner import AnyLearner
-from ai.lab.output import claim, real
+from ai.lab.output import claim, real, whereabouts, write_result
 from ai.lab.run import MAX_ROUNDS, Run
+from ai.lab.settings import MAX_SEED
 
 
 def train(
@@ -33,9 +37,11 @@ def train(
     out: Out,
     preset: Preset = "",
     set_: Changes = None,
-    seed: Annotated[int | None, typer.Option(help="The same seed gives the same run.")] = None,
+    seed: Annotated[
+        int | None, number("--seed", 0, MAX_SEED, "The same seed gives the same run.")
+    ] = None,
     rounds: Annotated[
-        int | None, typer.Option(min=0, max=MAX_ROUNDS, help="The total, also with --resume.")
+        int | None, number("--rounds", 0, MAX_ROUNDS, "The total, also with --resume.")
     ] = None,
     resume: Annotated[Path | None, typer.Option(help="Go on from this saved run.")] = None,
     log: Log = None,
@@ -59,28 +65,33 @@ def train(
     if rounds is not None and rounds < first:
         raise UserError(f"{resume} has {first:,} rounds already, and --rounds is the total.")
 
-    with catching_interrupt() as interrupted, progress(f"{chosen.noun}s", total) as show:
-        for moment in run.train(total):
-            show(moment.round)
-            if interrupted.is_set():
-                break
-            for point in run.unmeasured():
-                run.measure(point)
-        scores = {} if interrupted.is_set() else run.measure(run.rounds)
-        files.save(run, out, history=0 if slim else files.HISTORY_BYTES)
-    if log:
-        from ai.sevens.logs import self_play_log
+    with progress(f"{chosen.noun}s", total) as show:
+        with catching_interrupt() as interrupted:
+            for moment in run.train(total):
+                show(moment.round)
+                if interrupted.is_set():
+                    break
+                for point in run.unmeasured():
+                    run.measure(point)
+            scores = {} if interrupted.is_set() else run.measure(run.rounds)
+            history = 0 if slim else files.HISTORY_BYTES
+            written = write_result(out, partial(files.save, run, history=history))
+        if log:  # Before the bar ends, which fails if the terminal has been closed.
+            from ai.sevens.logs import self_play_log
 
-        write_log(log, self_play_log(run, first))
+            write_log(log, self_play_log(run, first))
 
-    lines = [f"Trained to {chosen.noun} {run.rounds:,} and saved {out}. {run.state.ending}".strip()]
+    saved = f"Trained to {chosen.noun} {run.rounds:,} and saved {whereabouts(out, written)}."
+    lines = [f"{saved} {run.state.ending}".strip()]
     for key, score in scores.items():
         value = chosen.curve.describe(score) if key in chosen.curve.metrics else f"{score.value:g}"
         lines.append(f"  {chosen.curve.metrics.get(key, key)}: {value}")
     if interrupted.is_set():
-        lines.append(f"Interrupted. Go on with --resume {out}")
+        lines.append(f"Interrupted. Go on with --resume {written}")
     metrics = {key: score.value for key, score in scores.items()}
-    report(as_json, {"rounds": run.rounds, "metrics": metrics}, "\n".join(lines))
+    report(
+        as_json, {"rounds": run.rounds, "metrics": metrics, **moved(out, written)}, "\n".join(lines)
+    )
     if interrupted.is_set():
         raise typer.Exit(INTERRUPTED)
 

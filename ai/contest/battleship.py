@@ -88,7 +88,7 @@ class BattleshipArena:
     yardsticks = ("random", "hunt", "density", "posterior")
 
     def __post_init__(self) -> None:
-        self.rules = self.rules.strip().lower()
+        self.rules = str(self.rules).strip().lower()
         choose(RULES, self.rules, "rule set")
 
     @staticmethod

@@ -148,7 +148,7 @@ AnyLearner = Learner[Any, Any, Any]
 
 def choose(options: Mapping[str, R], name: str, what: str) -> R:
     """Look up a name that a user typed."""
-    key = name.strip().lower()
+    key = str(name).strip().lower()
     if key not in options:
         raise UserError(f"There is no {what} '{name}'. Choose from: {', '.join(options)}.")
     return options[key]

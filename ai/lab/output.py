@@ -4,12 +4,20 @@ import csv
 import io
 import os
 import secrets
-from collections.abc import Iterable, Iterator
+import stat
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
 from ai.lab.errors import UserError
+
+DRAFTS = f".{'[0-9a-f]' * 12}.part"
+ABANDONED_SECONDS = 600
+"""A draft that has not grown for this long was left by a program that was killed."""
+PRIVATE, USUAL = 0o600, 0o666
 
 
 def real(path: Path) -> Path:
@@ -21,13 +29,37 @@ def _draft_of(path: Path) -> Path:
     return path.with_name(f".{secrets.token_hex(6)}.part")
 
 
+def remove_drafts(folder: Path, before: float = float("inf")) -> None:
+    """Delete the drafts in a folder that were last written before this time."""
+    for draft in folder.glob(DRAFTS):
+        with suppress(OSError):
+            if draft.stat().st_mtime < before:
+                draft.unlink()
+
+
+def _copy_permissions(old: Path, new: Path) -> None:
+    found = old.stat()
+    mode = stat.S_IMODE(found.st_mode) | stat.S_IWUSR
+    if hasattr(os, "chown") and new.stat().st_gid != found.st_gid:
+        try:
+            os.chown(new, -1, found.st_gid)
+        except OSError:
+            mode &= ~stat.S_IRWXG  # What one group may read is not for another.
+    with suppress(OSError):  # A USB stick may have no permissions.
+        new.chmod(mode)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Write beside `path`, and take its place only when all is on the disk."""
+    """Write beside `path`, and take its place and permissions only when all is on the disk."""
     path = real(path)
     draft = _draft_of(path)
     try:
-        with draft.open("xb") as file:
+        draft.touch(PRIVATE if path.exists() else USUAL, exist_ok=False)
+        remove_drafts(path.parent, before=draft.stat().st_mtime - ABANDONED_SECONDS)
+        if path.exists():
+            _copy_permissions(path, draft)
+        with draft.open("wb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -39,9 +71,42 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
-def write_text(path: Path, text: str) -> None:
+def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
     with replacing(path) as file:
-        file.write(text.encode(errors="backslashreplace"))
+        file.write(text.encode(encoding, errors="backslashreplace"))
+
+
+def write_result(path: Path, write: Callable[[Path], object]) -> Path:
+    """Write what took long to find, and return where it went. Tell the user that.
+
+    If `path` cannot be written, as when Excel has it open, the result goes beside it under another
+    name. Failing that, it goes to the home folder, or the temporary one.
+    """
+    try:
+        write(path)
+    except UserError:
+        for folder in (path.parent, Path.home(), Path(tempfile.gettempdir())):
+            with suppress(OSError, UserError):
+                return _write_anew(folder / path.name, write)
+        raise
+    return path
+
+
+def _write_anew(like: Path, write: Callable[[Path], object]) -> Path:
+    names = (like.with_stem(f"{like.stem} ({number})") for number in count(2))
+    path = next(name for name in names if not os.path.lexists(name))
+    path.touch(PRIVATE, exist_ok=False)  # The user did not choose who can see this place.
+    try:
+        write(path)
+    except UserError:
+        path.unlink()
+        raise
+    return path
+
+
+def whereabouts(wanted: Path, written: Path) -> str:
+    """Where `write_result` put a file, for a message."""
+    return str(written) if written == wanted else f"{written}, as {wanted} could not be written"
 
 
 def claim(*paths: Path | None, force: bool) -> None:
@@ -62,8 +127,8 @@ def claim(*paths: Path | None, force: bool) -> None:
             raise UserError(f"Cannot write {path}: {error.strerror}.") from error
 
 
-def write_table(path: Path, rows: Iterable[Iterable[object]]) -> None:
-    """Write CSV in which text stays text: an apostrophe keeps a spreadsheet from running it."""
+def write_table(path: Path, rows: Iterable[Iterable[object]]) -> Path:
+    """Write CSV for a spreadsheet, as a result. An apostrophe keeps text from being run."""
 
     def defused(value: object) -> object:
         is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
@@ -71,4 +136,5 @@ def write_table(path: Path, rows: Iterable[Iterable[object]]) -> None:
 
     text = io.StringIO()
     csv.writer(text).writerows(map(defused, row) for row in rows)
-    write_text(path, text.getvalue())
+    # Without the byte-order mark, Excel reads accented letters wrongly.
+    return write_result(path, lambda place: write_text(place, text.getvalue(), "utf-8-sig"))

@@ -13,7 +13,7 @@ from ai.lab.arrays import same
 from ai.lab.checkpoints import Checkpoints
 from ai.lab.errors import UserError
 from ai.lab.learner import Learner, R, S, St, choose
-from ai.lab.settings import MAX_SEED, describe
+from ai.lab.settings import SEEDS, describe
 from ai.lab.stats import Estimate
 from ai.lab.summaries import Summaries
 
@@ -87,9 +87,8 @@ class Run(Generic[S, St, R]):
         changes: Mapping[str, object] | None = None,
     ) -> Self:
         """A run at round 0, by default with its preset's settings."""
-        if not 0 <= seed <= MAX_SEED:
-            raise UserError(f"The seed cannot be {seed}: use 0 to {MAX_SEED}.")
-        preset = preset.strip().lower() or next(iter(learner.presets))
+        seed = SEEDS.read_whole(seed)
+        preset = str(preset).strip().lower() or next(iter(learner.presets))
         defaults = choose(learner.presets, preset, f"{learner.name} preset").settings
         chapter = Chapter(0, (settings or defaults).changed(changes or {}))
         state = learner.start(chapter.settings, seed)

@@ -1,16 +1,19 @@
 """Settings that describe themselves. The form, the commands and the reference are made from it."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
 from ai.lab.errors import UserError
+from ai.lab.numerals import Range, show_number
 
 Value = bool | int | float | str
 T = TypeVar("T", bool, int, float, str)
 
 MAX_SEED = 2**31 - 1
+MAX_GAMES = 10_000_000
+SEEDS = Range("The seed", 0, MAX_SEED)
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
 _TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
 
@@ -31,30 +34,36 @@ class Field:
     """Whether a run can go on from where it is with a new value. If not, it starts again."""
 
     @property
+    def numbers(self) -> Range | None:
+        return self.within and Range(self.key, *self.within, is_whole=self.kind is int)
+
+    @property
     def allowed(self) -> str:
         """The range, in words."""
-        if self.within:
-            return f"{show(self.kind(self.within[0]))} to {show(self.kind(self.within[1]))}"
-        return ", ".join(self.choices) or ("yes or no" if self.kind is bool else "any text")
+        others = ", ".join(self.choices) or ("yes or no" if self.kind is bool else "any text")
+        return str(self.numbers or others)
 
     def read(self, value: object) -> Value:
         """Turn typed text or a JSON value into this setting's value, or refuse it."""
+        if numbers := self.numbers:
+            return numbers.read(value)
         text = str(value).strip()
-        try:
-            if self.kind is bool:
-                return _TRUTHS[text.lower()]
-            if self.choices:
-                return self.choices[self.choices.index(text.lower())]
-            if not self.within:
-                return text
-            number = float(text)
-            if self.within[0] <= number <= self.within[1] and number == self.kind(number):
-                return int(number) if self.kind is int else number
-        except (KeyError, ValueError):
-            pass
-        whole = "a whole number from " if self.kind is int else ""
-        point = " Write decimals with a point." if self.kind is float and "," in text else ""
-        raise UserError(f"{self.key} cannot be '{text}': use {whole}{self.allowed}.{point}")
+        options: Mapping[str, Value] = (
+            _TRUTHS if self.kind is bool else {c: c for c in self.choices}
+        )
+        if options and text.lower() not in options:
+            raise UserError(f"{self.key} cannot be '{text}': use {self.allowed}.")
+        return options.get(text.lower(), text)
+
+    def read_list(self, values: object) -> list[Value]:
+        """Several values: as typed, with commas or semicolons between them, or in a collection."""
+        if isinstance(values, str):
+            if numbers := self.numbers:
+                return [*numbers.read_list(values)]
+            values = filter(str.strip, values.split(";" if ";" in values else ","))
+        return [
+            self.read(value) for value in (values if isinstance(values, Iterable) else [values])
+        ]
 
 
 def setting(
@@ -75,20 +84,12 @@ def show(value: Value) -> str:
     """A setting's value as a person would write it."""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, int):
-        return f"{value:,}"
-    return f"{value:g}" if isinstance(value, float) else value
+    return value if isinstance(value, str) else show_number(value)
 
 
 def describe(values: Mapping[str, Value]) -> str:
     """Some settings in words: "alpha = 0.1, lambda = 0.7"."""
     return ", ".join(f"{key} = {show(value)}" for key, value in values.items())
-
-
-def split_values(text: str) -> list[str]:
-    """A typed list: "0.1, 0.5", or with decimal commas and semicolons, "0,1; 0,5"."""
-    parts = text.replace(",", ".").split(";") if ";" in text else text.split(",")
-    return [part.strip() for part in parts if part.strip()]
 
 
 @dataclass(frozen=True)

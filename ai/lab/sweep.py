@@ -42,7 +42,8 @@ class Trial(NamedTuple):
 class Sweep:
     learner: AnyLearner
     preset: str
-    varied: Mapping[str, Sequence[object]]
+    varied: Mapping[str, object]
+    """Each setting's values, as typed or in a collection."""
     seeds: int
     """Seeds 0 to this − 1, the same for every combination."""
     changes: Mapping[str, object] = field(default_factory=dict)
@@ -50,10 +51,10 @@ class Sweep:
     rounds: int | None = None
 
     def __post_init__(self) -> None:
-        runs = self.seeds * math.prod(map(len, self.varied.values()))
+        runs = self.seeds * math.prod(map(len, self.values.values()))
         if not 1 <= runs <= MAX_RUNS:
             raise UserError(f"That makes {runs:,} runs, and a sweep takes 1 to {MAX_RUNS:,}.")
-        if len(self.groups[0]) < len(self.varied):
+        if len(self.values) < len(self.varied):
             raise UserError("A setting is varied twice. Give all of its values at once.")
         if len({describe(values) for values in self.groups}) < len(self.groups):
             raise UserError("A value is given twice. Separate values with commas, like 0.1,0.5.")
@@ -67,12 +68,16 @@ class Sweep:
         return settings
 
     @cached_property
+    def values(self) -> dict[str, list[Value]]:
+        """The varied settings and their values, once they have been read."""
+        fields = {key: self.base.field(key) for key in self.varied}
+        return {field.key: field.read_list(self.varied[key]) for key, field in fields.items()}
+
+    @cached_property
     def groups(self) -> list[dict[str, Value]]:
         """Every combination of the varied values."""
-        fields = [self.base.field(key) for key in self.varied]
-        values = [map(f.read, given) for f, given in zip(fields, self.varied.values(), strict=True)]
-        keys = [f.key for f in fields]
-        return [dict(zip(keys, chosen, strict=True)) for chosen in product(*values)]
+        combinations = product(*self.values.values())
+        return [dict(zip(self.values, chosen, strict=True)) for chosen in combinations]
 
     @cached_property
     def baselines(self) -> Scores:
@@ -107,11 +112,15 @@ class Sweep:
         return as_finished(self._trial, jobs, workers, self.learner.stride, stop)
 
     def as_json(self, trials: Sequence[Trial]) -> list[object]:
-        return [self.preset, self.varied, self.seeds, self.changes, self.rounds, trials]
+        return [self.preset, self.values, self.seeds, self.changes, self.rounds, trials]
 
     @classmethod
     def from_json(cls, learner: AnyLearner, written: Sequence[Any]) -> tuple[Self, list[Trial]]:
-        sweep, trials = cls(learner, *written[:-1]), []
+        preset, varied, *others = written[:-1]
+        base = choose(learner.presets, preset, "preset").settings
+        # A file's numbers may be text, but always with a decimal point and never in thousands.
+        numbers = {key: [*map(float, varied[key])] for key in varied if base.field(key).within}
+        sweep, trials = cls(learner, preset, varied | numbers, *others), []
         for group, seed, rounds, points, failure in written[-1]:
             keys = range(len(sweep.groups))[group], range(sweep.seeds)[seed], whole(rounds)
             curve = {point: read_estimates(points[str(point)]) for point in sweep.points(group)}

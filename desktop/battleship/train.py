@@ -4,9 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSpinBox
-
 from ai.battleship import players
 from ai.battleship.explain import Node
 from ai.battleship.rules import SQUARES
@@ -38,7 +35,8 @@ from desktop.shell.timeline import Speed
 from desktop.shell.train import TrainView
 from desktop.shell.view import Pose
 from desktop.shell.worker import Worker
-from desktop.widgets.controls import Choice, Segments, button, dressed
+from desktop.widgets.controls import Choice, Segments, button, frame, label, row
+from desktop.widgets.form import Number
 from desktop.widgets.panel import Panel
 from desktop.widgets.panels import Panels
 
@@ -85,11 +83,9 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
         """The run and round whose forest each mode has taken up."""
         self._is_retraining = False
 
-        self.tree = dressed(
-            QSpinBox(prefix="Tree ", minimum=1), name="Tree", tip="Type the number of any tree"
-        )
-        self.tree.setKeyboardTracking(False)
-        self.tree.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.tree = Number("Tree", 1, 1000)
+        self.tree.setToolTip("Type the number of any tree")
+        self._tree_picker = frame("", row(label("Tree"), self.tree))
         self.new_fleet = button(
             "New fleet", lambda: self.replay(self._fleet + 1), "Play another game"
         )
@@ -99,15 +95,13 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
         self.modes = Segments("What to look at", MODES)
         for mode, tip in MODES.items():
             self.modes.buttons[mode].setToolTip(tip)
-        for control in (self.placer, self.tree, self.new_fleet, self.modes):
+        for control in (self.placer, self._tree_picker, self.new_fleet, self.modes):
             self.top.addWidget(control)
         for name, text in SHIPPED.items():
             self.presets.add_command(text, partial(self.open_shipped, name))
 
         self.modes.chosen.connect(self.turn_to_mode)
         self.tree.valueChanged.connect(self._open_tree)
-        # After Enter, the arrows and Space belong to the transport again.
-        self.tree.editingFinished.connect(lambda: self.tree.hasFocus() and self.setFocus())
         self.game.moved.connect(partial(self._show_prediction, PREDICT, self.game))
         self.painting.moved.connect(partial(self._show_prediction, SANDBOX, self.painting))
         self.trial.changed.connect(self._show_trial)
@@ -132,7 +126,7 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
         self.modes.select(mode)
         self.transport.drive(reels.get(mode, self.trainer))
         self.placer.setVisible(mode not in reels)
-        self.tree.setVisible(mode in reels)
+        self._tree_picker.setVisible(mode in reels)
         self.new_fleet.setVisible(mode == PREDICT)
         self.refresh()
 
@@ -253,10 +247,8 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
     def _show_prediction(self, mode: str, prediction: Prediction) -> None:
         if mode != self.modes.value or not (scene := prediction.scene):
             return
-        self.tree.blockSignals(True)
-        self.tree.setMaximum(scene.trees)
-        self.tree.setValue(scene.tree + 1)
-        self.tree.blockSignals(False)
+        self.tree.numbers = replace(self.tree.numbers, high=scene.trees)
+        self.tree.show_value(scene.tree + 1)
         warning = caveat(scene.reading.shooter, "hit-miss") if mode == SANDBOX else ""
         if scene.trees == 1 and not scene.node:
             warning = warning or "Grow more trees, or open a finished forest from the preset menu."

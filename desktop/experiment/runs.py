@@ -234,10 +234,10 @@ class RunsSection(Section):
         if not (parent := self.selected):
             return
         round_ = int(self.round.value())
-        field, typed = self._fields[self.setting.value], self.value.text()
-        value = typed.replace(",", ".") if field.kind is float else typed
         try:
-            settings = parent.settings_after(round_).changed({field.key: value})
+            settings = parent.settings_after(round_).changed(
+                {self.setting.value: self.value.text()}
+            )
         except UserError as error:
             self.refuse(str(error))
             return

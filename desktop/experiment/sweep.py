@@ -7,7 +7,7 @@ from typing import Any
 from ai.contest.questions import QUESTIONS, Question
 from ai.lab.errors import UserError
 from ai.lab.files import read_estimates
-from ai.lab.settings import describe, split_values
+from ai.lab.settings import describe
 from ai.lab.stats import Estimate
 from ai.lab.sweep import Sweep, Trial, findings
 from ai.lab.words import joined
@@ -99,7 +99,7 @@ class SweepSection(Section):
         self._asked = found[0] if found[0] in self._questions else OWN
         self.question.select(self._asked)
         self._enter(
-            {key: "; ".join(map(str, values)) for key, values in sweep.varied.items()}, sweep.seeds
+            {key: "; ".join(map(str, values)) for key, values in sweep.values.items()}, sweep.seeds
         )
         self.sweep, self.trials, self._baselines = (
             sweep,
@@ -135,7 +135,7 @@ class SweepSection(Section):
         """The sweep that the controls describe."""
         learner, place = self.trainer.learner, self.trainer.place
         chosen = self._typed()
-        varied = {key: split_values(text) for key, text in chosen}
+        varied = {key: text.strip(" ,;") for key, text in chosen}
         if len(varied) < len(chosen) or not all(varied.values()):
             raise UserError("Choose different settings, and give each its values: 0.1, 0.5, 0.9.")
         question: Question | None = self._questions.get(self.question.value)

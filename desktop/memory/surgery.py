@@ -27,7 +27,7 @@ class SurgeryPanels(Panels):
         silence = button("Silence", theatre.silence, "Hold the clicked neuron at zero")
         prune = button("Prune", theatre.prune, "Cut every weight and neuron that no win needs")
         undo = button("Undo", theatre.undo, "Ctrl+Z")
-        weight = Number("The clicked weight", -MAX_WEIGHT, MAX_WEIGHT, decimals=2)
+        weight = Number("The clicked weight", -MAX_WEIGHT, MAX_WEIGHT, decimals=4)
         weight.valueChanged.connect(theatre.set_weight)
         options = {TRAINED: "This run's network", **{name: name for name in PLAYERS}}
         patient, weight_name = Choice("The network to operate on", {}), label(style="muted")

@@ -16,6 +16,7 @@ from desktop.widgets.cover import Cover, Question
 from desktop.widgets.panel import Panel
 from desktop.widgets.panels import Panels
 from desktop.widgets.prose import Prose
+from desktop.widgets.refusals import Refusal
 
 Pose = Mapping[str, Any]
 """How a view is set, as JSON values. One from a lesson file may hold anything."""
@@ -134,6 +135,11 @@ class View(QWidget):
             part.hide()
         for panel in self.findChildren(Panel):
             panel.strip(True)
+
+    def customEvent(self, event: QEvent) -> None:
+        if isinstance(event, Refusal):
+            self.refuse(event.reason)
+            event.accept()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:

@@ -1,65 +1,97 @@
 """The settings form, made from any learner's settings."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QLocale, Qt, Signal
-from PySide6.QtGui import QValidator, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QScrollArea, QWidget
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QScrollArea, QWidget
 
 from ai.lab.errors import UserError
+from ai.lab.numerals import Range, show_number
 from ai.lab.settings import MAX_SEED, Field, Settings, Value
 from desktop.widgets.controls import STRETCH, Choice, column, dressed, label, row
+from desktop.widgets.refusals import refuse_in_view
 
 SEED = Field(
     "seed", "seed", int, "Seed", "The same seed gives the same run.", (0, MAX_SEED), (), False
 )
 
 
-class Number(QDoubleSpinBox):
-    """A number that takes effect on Enter. A point and a comma are both decimal signs."""
+class Number(QAbstractSpinBox):
+    """A number that takes effect on Enter, or is refused. Up and Down change it by a little.
+
+    Qt's own boxes drop each key that they do not expect, which turns 1e-3 into 13.
+    """
+
+    valueChanged = Signal(object)  # noqa: N815
 
     def __init__(self, name: str, low: float, high: float, decimals: int = 0) -> None:
-        super().__init__(decimals=decimals)
+        """With `decimals`, a value is shown to that many significant digits."""
+        super().__init__()
         self.setAccessibleName(name)
-        self.setKeyboardTracking(False)
-        self.setRange(low, high)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
-        if decimals:
-            self.setStepType(self.StepType.AdaptiveDecimalStepType)
-        # With no grouping sign, 0.5 typed in a decimal-comma locale can never become 5.
-        locale = self.locale()
-        locale.setNumberOptions(
-            QLocale.NumberOption.OmitGroupSeparator | QLocale.NumberOption.RejectGroupSeparator
-        )
-        self.setLocale(locale)
-        self.editingFinished.connect(self.clearFocus)
+        self.numbers, self._digits = Range(name, low, high, is_whole=not decimals), decimals
+        self._value = self.numbers.read(min(max(0, low), high))
+        self._write()
+        self.editingFinished.connect(self._finish)
 
-    def _localised(self, text: str) -> str:
-        point = self.locale().decimalPoint()
-        return text.replace(",", point).replace(".", point) if self.decimals() else text
+    def value(self) -> float:
+        return self._value
 
-    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
-        return super().validate(self._localised(text), position)
+    def setValue(self, value: float) -> None:  # noqa: N802
+        """The nearest value that it can hold."""
+        value = min(max(value, self.numbers.low), self.numbers.high)
+        old, self._value = self._value, float(value) if self._digits else round(value)
+        self._write()
+        if self._value != old:
+            self.valueChanged.emit(self._value)
 
-    def valueFromText(self, text: str) -> float:  # noqa: N802
-        return super().valueFromText(self._localised(text))
+    def show_value(self, value: float) -> None:
+        """Without a signal, and without disturbing what is being typed."""
+        if value != self._value:
+            with QSignalBlocker(self):
+                self.setValue(value)
 
-    def textFromValue(self, value: float) -> str:  # noqa: N802
-        text = super().textFromValue(value)
-        return text.rstrip("0").rstrip(self.locale().decimalPoint()) if self.decimals() else text
+    def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:  # noqa: N802
+        return self.StepEnabledFlag.StepUpEnabled | self.StepEnabledFlag.StepDownEnabled
+
+    def stepBy(self, steps: int) -> None:  # noqa: N802
+        """A whole number moves by 1, and another in its second digit."""
+        self._read()
+        place = math.floor(math.log10(max(abs(self._value), 0.01))) - 1 if self._digits else 0
+        self.setValue(round(self._value + steps * 10**place, -place))
+
+    def sizeHint(self) -> QSize:
+        ends = (self.numbers.low, self.numbers.high)
+        longest = "−0.00000000" if self._digits else max((f"{end:,.0f}" for end in ends), key=len)
+        hint = super().sizeHint()
+        return QSize(hint.width() + self.fontMetrics().horizontalAdvance(longest), hint.height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling past a setting must not change it."""
         event.ignore()
 
-    def show_value(self, value: float) -> None:
-        """Without a signal, and without disturbing what is being typed."""
-        if round(value, self.decimals()) != self.value():
-            self.blockSignals(True)
-            self.setValue(value)
-            self.blockSignals(False)
+    def _write(self) -> None:
+        shown = float(f"{self._value:.{self._digits}g}") if self._digits else self._value
+        self.lineEdit().setText(show_number(shown))
+
+    def _read(self) -> None:
+        if self.lineEdit().isModified():
+            try:
+                self.setValue(self.numbers.read(self.text()))
+            except UserError as error:
+                self._write()
+                refuse_in_view(self, str(error))
+
+    def _finish(self) -> None:
+        self._read()
+        self.clearFocus()
 
 
 class SettingsForm(QScrollArea):

@@ -11,7 +11,7 @@ from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QStackedWidget, QWidget
 
 from ai.lab.errors import UserError
-from ai.lab.output import write_table
+from ai.lab.output import whereabouts, write_table
 from desktop.shell import dialogs
 from desktop.widgets.controls import STRETCH, Caption, button, column, row
 from desktop.widgets.page import Page
@@ -130,7 +130,8 @@ class Panel(QFrame):
         if path := dialogs.file_to_save(self, f"Save {self.page.title}", name):
             try:
                 if suffix == ".csv":
-                    write_table(path, self.page.table())
+                    if (written := write_table(path, self.page.table())) != path:
+                        self.refused.emit(f"The numbers are in {whereabouts(path, written)}.")
                 else:
                     with self._bare():
                         save_picture(self, path)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 from ai import notebook
-from ai.contest.arena import Snapshot
 from ai.lab.files import AnyRun
 from ai.lessons.lesson import Step
 from ai.sevens import insight
@@ -124,7 +123,7 @@ def one_layer(run: AnyRun) -> list[Step]:
     start, end, state = run.curve[0], run.curve[run.rounds], run.state
     assert end["v_random"].low > start["v_random"].high > 0
     assert 0.5 < end["v_random"].value < 0.6
-    itself = notebook.score("sevens", run, 9000, against=Snapshot(run, run.rounds))
+    itself = notebook.score("sevens", run, 9000, against=run)
     assert itself.low < 1 / 3 < itself.high
     assert abs(run.seek(run.rounds).record.chances[0].mean() - 1 / 3) < 0.05
     hand = state.network.weights[:52, 0].reshape(4, 13)

@@ -60,7 +60,7 @@ def test_an_interrupt_saves_what_was_learned(glassbox, monkeypatch):
         ("train sevens --preset best --out x", "Choose from: classic"),
         ("train sevens --set alpha --out x", "not KEY=VALUE"),
         ("train sevens --set alpha=9 --out x", "use 0 to 1"),
-        ("train sevens --seed -1 --out x", "seed cannot be"),
+        ("train sevens --seed -1 --out x", "--seed cannot be"),
         ("train sevens --out old.glassbox", "--force"),
         ("train sevens --out x --log old.glassbox", "--force"),
         ("train sevens --out x --log x", "same file"),

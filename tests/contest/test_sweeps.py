@@ -10,7 +10,6 @@ import pytest
 from ai import catalog, notebook
 from ai.contest.arena import Entry, standings
 from ai.contest.questions import QUESTIONS
-from ai.lab.settings import split_values
 from ai.lab.sweep import Sweep, findings
 from ai.sevens.learner import SEVENS
 
@@ -76,15 +75,12 @@ def test_a_bad_sweep_is_refused_before_any_work(glassbox, options, message):
     assert not Path("x.csv").exists()
 
 
-def test_values_can_be_typed_with_decimal_commas():
-    assert split_values("0,1; 0,5;") == split_values(" 0.1,0.5") == ["0.1", "0.5"]
-
-
 @pytest.mark.parametrize("learner", catalog.LEARNERS)
 def test_the_ready_questions_are_sound_sweeps(learner):
     for question in QUESTIONS[learner]:
-        varied = {key: split_values(text) for key, text in question.varied.items()}
-        sweep = Sweep(catalog.learner(learner), question.preset, varied, 1, question.changes)
+        sweep = Sweep(
+            catalog.learner(learner), question.preset, question.varied, 1, question.changes
+        )
         assert len({sweep.settings(group) for group in range(len(sweep.groups))}) >= 2
 
 

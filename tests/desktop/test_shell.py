@@ -146,7 +146,7 @@ def test_a_panel_can_be_taken_out(window, tmp_path, monkeypatch, qapp):
     assert QImage(str(tmp_path / "learning-curve.png")).size() == 2 * panel.size()
     assert QSvgRenderer(str(tmp_path / "learning-curve.svg")).viewBox() == panel.rect()
     assert not qapp.clipboard().image().isNull()
-    rows = list(csv.reader((tmp_path / "learning-curve.csv").read_text().splitlines()))
+    rows = list(csv.reader((tmp_path / "learning-curve.csv").read_text("utf-8-sig").splitlines()))
     assert float(rows[-1][2]) == view.trainer.place.run.curve[100]["v_random"].value
 
 

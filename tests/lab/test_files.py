@@ -108,4 +108,4 @@ def test_a_full_disk_leaves_the_old_file_whole(saved, tmp_path, monkeypatch):
 
 def test_text_in_a_table_is_never_a_formula(tmp_path):
     write_table(tmp_path / "t.csv", [["=1+1", "+a", "-b", "@c", "d", -1.5]])
-    assert (tmp_path / "t.csv").read_text().strip() == "'=1+1,'+a,'-b,'@c,d,-1.5"
+    assert (tmp_path / "t.csv").read_text("utf-8-sig").strip() == "'=1+1,'+a,'-b,'@c,d,-1.5"

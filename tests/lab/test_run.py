@@ -69,7 +69,7 @@ def test_a_stored_state_wins_over_a_replay_that_misses_it():
     [
         ({"alpha": "2"}, "alpha cannot be '2': use 0 to 1"),
         ({"alpha": "nan"}, "cannot be 'nan'"),
-        ({"alpha": "0,5"}, "with a point"),
+        ({"games": "5.000"}, "Write 5 or 5000"),
         ({"hidden": "1.5"}, "whole number"),
         ({"rule": "best"}, "classic, traces, returns"),
         ({"beta": "1"}, "no setting 'beta'"),
