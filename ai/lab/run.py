@@ -181,6 +181,12 @@ class Run(Generic[S, St, R]):
             return self.begin(self.learner, self.preset, settings, self.seed)
         return self.fork(self.seek(round_).round, "", settings)
 
+    def branches_from(self, other: Self) -> bool:
+        """Whether the other run holds all that this one learned before its latest fork."""
+        *past, last = self.chapters
+        theirs = [chapter for chapter in other.chapters if chapter.start < last.start]
+        return (other.seed, theirs) == (self.seed, past) and other.rounds >= last.start
+
     def unmeasured(self) -> list[int]:
         """The curve's points that training has reached and measuring has not. An edit is one."""
         due = set(takewhile(lambda round_: round_ <= self.rounds, self.learner.curve.rounds()))

@@ -1,11 +1,11 @@
 """The shooter's Train view: grow a forest, follow its predictions, play with it, and test it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from ai.battleship import players
-from ai.battleship.explain import Node
+from ai.battleship import export, players
+from ai.battleship.explain import Node, cut_back
 from ai.battleship.rules import SQUARES
 from ai.battleship.settings import ShooterSettings
 from ai.battleship.shooter import SHOOTER, Growth, ShooterState
@@ -102,6 +102,8 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
 
         self.modes.chosen.connect(self.turn_to_mode)
         self.tree.valueChanged.connect(self._open_tree)
+        # After Enter, the arrows and Space belong to the transport again.
+        self.tree.editingFinished.connect(lambda: self.window().focusWidget() or self.setFocus())
         self.game.moved.connect(partial(self._show_prediction, PREDICT, self.game))
         self.painting.moved.connect(partial(self._show_prediction, SANDBOX, self.painting))
         self.trial.changed.connect(self._show_trial)
@@ -152,6 +154,12 @@ class ShooterView(TrainView[ShooterSettings, ShooterState, Growth]):
                 lambda: read_game(shooter, fresh_fleets(number + 1)[number]),
                 partial(self._follow_game, place),
             )
+
+    def model(self) -> Callable[[], Mapping[str, object]]:
+        place = self.trainer.place
+        assert place
+        shooter, is_growing = place.moment.state.shooter, self.modes.value == GROW
+        return lambda: export.as_json(cut_back(shooter, place.cursor) if is_growing else shooter)
 
     def close_up(self, panels: Panels) -> Panel:
         """The tree while its questions are stepped through, and otherwise the board."""

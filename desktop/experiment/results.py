@@ -5,7 +5,12 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from PySide6.QtCore import Signal
+
+from ai.lab.errors import UserError
+from desktop.shell.poses import striking
 from desktop.shell.view import View
+from desktop.widgets.controls import button
 
 KEPT = 20
 
@@ -21,6 +26,9 @@ class Record(NamedTuple):
 
 class ResultsView(View):
     """A subclass writes `record` and `recover`, and calls `set_aside` before it drops results."""
+
+    unreadable = Signal(object)
+    """What `recover` was given turned out, on a worker, to make no sense."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -39,6 +47,20 @@ class ResultsView(View):
     def latest(self) -> Record | None:
         """The user's results that are shown, or else the last that were."""
         return self._own() or (self._earlier[-1] if self._earlier else None)
+
+    def inherit(self, record: Record) -> None:
+        """Offer results that another copy of the window autosaved."""
+        self._earlier.append(record)
+
+        def show() -> None:
+            offer.hide()
+            if record in self._earlier:
+                self._earlier.remove(record)
+                self._earlier.append(record)
+                self.undo()
+
+        offer = button("Earlier results", show, "From another copy of Glassbox that was open")
+        self.top.insertWidget(0, offer)
 
     def set_aside(self) -> None:
         if record := self._own():
@@ -74,4 +96,8 @@ class ResultsView(View):
             if shown := self._own():
                 others.append(shown)
             self._is_lent = False
-            self.recover(json.loads(json.dumps(wanted.pop().as_json())))
+            try:
+                with striking():
+                    self.recover(json.loads(json.dumps(wanted.pop().as_json())))
+            except UserError:
+                self.refuse("Those results are damaged.")

@@ -222,7 +222,7 @@ class RunsSection(Section):
 
         def show(going: list[AnyRun]) -> None:
             if first and not self.trainer.number(going[-1]):
-                self.trainer.shelf.keep(going[-1])
+                self.trainer.run_list.keep(going[-1])
                 self.selected = going[-1]
             done = (run.length if run.is_finished else run.rounds for run in going)
             self.report(sum(done), sum(run.length for run in going))

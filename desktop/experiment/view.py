@@ -2,25 +2,29 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QStackedWidget
 
 from desktop.experiment.players import PlayersSection
-from desktop.experiment.results import ResultsView
+from desktop.experiment.results import Record, ResultsView
 from desktop.experiment.runs import RunsSection
 from desktop.experiment.section import Bench
 from desktop.experiment.sweep import SweepSection
-from desktop.shell.desk import Desk, Keepsake
+from desktop.shell.autosave import UNREADABLE, Autosave, AutosaveItem, Items
 from desktop.shell.view import Pose
 from desktop.widgets.controls import Segments
 
 
 class Experiment(QStackedWidget):
     def __init__(
-        self, bench: Bench, extras: Mapping[str, Callable[[], ResultsView]], desk: Desk | None
+        self,
+        bench: Bench,
+        extras: Mapping[str, Callable[[], ResultsView]],
+        autosave: Autosave | None,
     ) -> None:
         super().__init__()
-        self._desk, self._learner = desk, bench.trainer.learner.name
+        self._autosave, self._learner = autosave, bench.trainer.learner.name
         self._makers: dict[str, Callable[[], ResultsView]] = {
             "Runs": partial(RunsSection, bench),
             "Sweep": partial(SweepSection, bench),
@@ -36,9 +40,9 @@ class Experiment(QStackedWidget):
     def section(self) -> ResultsView:
         return self.sections[self.switch.value]
 
-    def keepsakes(self) -> dict[str, Keepsake]:
+    def autosave_items(self) -> Items:
         return {
-            f"{self._learner}.{name}.json": Keepsake.of(*record)
+            section: AutosaveItem.of_json(self._kind(name), *record)
             for name, section in self.sections.items()
             if (record := section.latest())
         }
@@ -67,7 +71,35 @@ class Experiment(QStackedWidget):
     def _section(self, name: str) -> ResultsView:
         if name not in self.sections:
             self.sections[name] = self._makers[name]()
-            if self._desk:
-                self._desk.recall(f"{self._learner}.{name}.json", self.sections[name].recover)
+            if self._autosave:
+                self._restore(self._autosave, name)
             self.addWidget(self.sections[name])
         return self.sections[name]
+
+    def _kind(self, name: str) -> str:
+        return f"{self._learner}.{name.lower()}.json"
+
+    def _restore(self, autosave: Autosave, name: str) -> None:
+        """Show the latest results. Those of other copies are on offer, and keep their files."""
+        section, found = self.sections[name], autosave.restore_now(self._kind(name))
+        if not found:
+            return
+
+        def take(path: Path) -> object:
+            autosave.own(path, path)
+            return found[path]
+
+        def refuse(results: object) -> None:
+            if results is found[latest]:
+                autosave.set_aside(latest, "its results make no sense")
+
+        *earlier, latest = found
+        for path in earlier:
+            section.inherit(Record(path, partial(take, path)))
+        section.unreadable.connect(refuse)
+        try:
+            section.recover(found[latest])
+        except UNREADABLE:
+            refuse(found[latest])
+        else:
+            autosave.own(section, latest)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
@@ -12,7 +13,6 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QListWidgetItem,
-    QMessageBox,
     QPlainTextEdit,
     QWidget,
 )
@@ -22,7 +22,7 @@ from ai.lessons import lesson as lessons
 from ai.lessons.lesson import MAX_STEPS, MAX_TEXT, Lesson, Step
 from desktop.lessons.staging import capture
 from desktop.shell import dialogs
-from desktop.shell.desk import Desk, Keepsake
+from desktop.shell.autosave import Autosave, AutosaveItem, Items
 from desktop.shell.tab import Tab
 from desktop.shell.theme import theme
 from desktop.shell.worker import Worker
@@ -37,9 +37,8 @@ class LessonEditor(QDialog):
         self.setWindowTitle("My lesson")
         self.steps: list[Step] = []
         self.runs: dict[str, AnyRun] = {}
-        self.writer, self._recovery = Worker(self), Worker(self)
+        self.writer = Worker(self)
         self._removed: list[tuple[int, Step]] = []
-        self._saved: tuple[str, list[Step]] | None = None
         self.name, self.title, self.question, self.options = (
             QLineEdit(maxLength=MAX_TEXT) for _ in range(4)
         )
@@ -57,9 +56,9 @@ class LessonEditor(QDialog):
             button("Up", partial(self._move, -1)),
             button("Down", partial(self._move, 1)),
         )
-        self.remove, self.restore = (
+        self.remove, self.bring_back = (
             button("Remove", self._remove),
-            button("Bring back", self._restore),
+            button("Bring back", self._bring_back),
         )
         self.present = button(
             "Present from here", lambda: present(self.lesson, self.list.currentRow())
@@ -73,7 +72,7 @@ class LessonEditor(QDialog):
         parts |= {"": label(room, "muted", wrap=True)}
         for name, part in (parts | {"Question": self.question, "Answers": self.options}).items():
             form.addRow(name, part)
-        left = column(self.list, row(self.up, self.down, self.remove, self.restore))
+        left = column(self.list, row(self.up, self.down, self.remove, self.bring_back))
         foot = row((self.status, 1), STRETCH, self.present, self.save_button)
         body = row((left, 2), (self._details, 3))
         self.setLayout(
@@ -95,10 +94,6 @@ class LessonEditor(QDialog):
     def lesson(self) -> Lesson:
         return Lesson(self.name.text(), list(self.steps), dict(self.runs))
 
-    @property
-    def is_unsaved(self) -> bool:
-        return bool(self.steps) and self._saved != (self.name.text(), self.steps)
-
     def add(self, tab: Tab) -> None:
         """Add what a tab shows, after the selected step."""
         step = capture(tab, self.runs)
@@ -116,43 +111,27 @@ class LessonEditor(QDialog):
         for step in lesson.steps[: MAX_STEPS - len(self.steps)]:
             self._insert(len(self.steps), replace(step, runs=[keys[key] for key in step.runs]))
 
-    def save(self) -> bool:
-        path = dialogs.file_to_save(self, "Save my lesson", f"my{lessons.SUFFIX}")
-        if path:
-            lesson = self.lesson
+    def save(self) -> None:
+        if path := dialogs.file_to_save(self, "Save my lesson", f"my{lessons.SUFFIX}"):
+            said = f"Saved {path.name}. It holds all that it needs."
+            save = partial(lessons.save, self.lesson, path)
+            self.writer.ask(save, lambda _: self.status.setText(said), patient=True)
 
-            def saved(_: object) -> None:
-                self._saved = (lesson.title, list(lesson.steps))
-                self.status.setText(f"Saved {path.name}. It holds all that it needs.")
-
-            self.writer.ask(partial(lessons.save, lesson, path), saved, patient=True)
-        return bool(path)
-
-    def keepsakes(self) -> dict[str, Keepsake]:
-        if not self.steps:
-            return {}
+    def autosave_items(self) -> Items:
         lesson = self.lesson
-        return {DRAFT: Keepsake((lesson.title, lesson.steps), partial(lessons.save, lesson))}
+        item = AutosaveItem(DRAFT, (lesson.title, lesson.steps), partial(lessons.save, lesson))
+        return {self: item} if self.steps else {}
 
-    def recover(self, desk: Desk) -> None:
-        def take(lesson: Lesson) -> None:
-            self.take(lesson)
-            desk.own(DRAFT)
+    def restore(self, autosave: Autosave) -> None:
+        """The drafts of several copies become one, if it has room for them."""
 
-        if (desk.folder / DRAFT).exists():
-            self._recovery.ask(partial(lessons.load, desk.folder / DRAFT), take)
+        def take(drafts: dict[Path, Lesson]) -> None:
+            for path, lesson in drafts.items():
+                if lessons.fit([*self.steps, *lesson.steps]):
+                    self.take(lesson)
+                    autosave.own(path, path)
 
-    def may_quit(self) -> bool:
-        """Ask before unsaved steps are lost."""
-        if not self.is_unsaved:
-            return True
-        choices = QMessageBox.StandardButton
-        offered = choices.Discard | choices.Cancel
-        text = "Your lesson has changes that are not saved. Quit without them?"
-        if QMessageBox.question(self, "Glassbox", text, offered, choices.Cancel) == choices.Discard:
-            return True
-        self.show()
-        return False
+        autosave.restore(DRAFT, lessons.load, take)
 
     def _insert(self, at: int, step: Step) -> None:
         self.steps.insert(at, step)
@@ -168,7 +147,7 @@ class LessonEditor(QDialog):
         self._removed.append((at, self.steps.pop(at)))
         self._list(min(at, len(self.steps) - 1))
 
-    def _restore(self) -> None:
+    def _bring_back(self) -> None:
         at, step = self._removed.pop()
         self._insert(min(at, len(self.steps)), step)
 
@@ -187,7 +166,7 @@ class LessonEditor(QDialog):
             self.save_button,
         ):
             part.setEnabled(bool(self.steps))
-        self.restore.setEnabled(bool(self._removed))
+        self.bring_back.setEnabled(bool(self._removed))
         self.status.setText("Set up any view, and press Ctrl+L to add that moment.")
         self._show_step()
 

@@ -51,11 +51,11 @@ def stage(tab: Tab, lesson: Lesson, step: Step, is_wanted: Callable[[], bool]) -
         if not view.trainer.place:
             # Its kernels may take a while, and the last step's view must not stand in for it.
             tab.turn_to("Train", step.learner)
-        shelf = view.trainer.shelf
-        shelf.borrow(shown)
+        run_list = view.trainer.run_list
+        run_list.borrow(shown)
         for run in others:
-            shelf.borrow(run)
-            shelf.keep(run)
+            run_list.borrow(run)
+            run_list.keep(run)
         view.trainer.switch("a lesson's step", lambda: shown, step.round, step.cursor, then=pose)
 
     tab.when_loaded(place)

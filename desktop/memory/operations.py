@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ai.lab.errors import UserError
+from ai.memory import chromosomes
 from ai.memory.network import MAX_WEIGHT, Network
 from ai.memory.pruning import living, prune
 from ai.memory.puzzle import MAX_DELAY
@@ -15,6 +16,8 @@ from ai.memory.surgery import INTACT, Examination, Implant, Surgery, examine
 from desktop.shell.poses import index
 from desktop.widgets.pen import signed
 
+FROM_FILE = "file"
+"""The source of a patient that is neither this run's nor shipped."""
 Act = Sequence[Any]
 """A verb and its numbers, counted from 0, as a lesson file holds them: ("wipe", 2)."""
 
@@ -35,6 +38,24 @@ Record = tuple[Operation, ...]
 def admitted(name: str, source: str, network: Network) -> Operation:
     """The first line of a record."""
     return Operation(name, ("admit", source), network, INTACT, examine(network))
+
+
+def redone(name: str, source: str, network: Network, acts: Sequence[Act]) -> Record:
+    record: Record = (admitted(name, source, network),)
+    for act in acts:
+        record += (perform(record[-1], act),)
+    return record
+
+
+def as_json(record: Record) -> dict[str, Any]:
+    intact, *done = record
+    acts = [operation.act for operation in done]
+    return {"name": intact.name, "patient": chromosomes.as_json(intact.patient), "acts": acts}
+
+
+def from_json(written: Any) -> Record:
+    network = chromosomes.from_json(written["patient"])
+    return redone(str(written["name"]), FROM_FILE, network, written["acts"])
 
 
 def perform(last: Operation, act: Act) -> Operation:

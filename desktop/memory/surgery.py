@@ -5,6 +5,7 @@ from ai.memory.players import PLAYERS
 from desktop.memory.cases import Cases
 from desktop.memory.findings import Needs, Operations
 from desktop.memory.frames import TwoDeals
+from desktop.memory.operations import FROM_FILE
 from desktop.memory.theatre import Theatre, TheatreScene
 from desktop.memory.weights import Weights
 from desktop.memory.wiring import Wiring
@@ -13,9 +14,6 @@ from desktop.widgets.controls import Choice, button, label
 from desktop.widgets.form import Number
 from desktop.widgets.panel import Panel
 from desktop.widgets.panels import Panels
-
-FROM_FILE = "file"
-"""The source of a patient that is neither this run's nor shipped."""
 
 
 class SurgeryPanels(Panels):
@@ -49,7 +47,7 @@ class SurgeryPanels(Panels):
         scene = self.theatre.scene()
         frame, neuron, column = scene.focus.frame, scene.focus.neuron, scene.focus.column
         source = self.theatre.source
-        self.patient.select(source, "From a file" if source == FROM_FILE else "")
+        self.patient.select(source, "A saved network" if source == FROM_FILE else "")
         self.wipe.setText(f"Wipe frame {frame + 1}")
         self.transplant.setText(f"Transplant B's frame {frame + 1}")
         verb = "Wake" if neuron in scene.surgery.silenced else "Silence"

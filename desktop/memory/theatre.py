@@ -7,11 +7,11 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtGui import QUndoStack
 
 from ai.memory.network import Network
-from desktop.memory.operations import Act, Record, admitted, perform, prunings
+from desktop.memory.operations import Act, Record, perform, prunings, redone
 from desktop.memory.scene import Focus, Scene
 from desktop.shell.play import TRAINED
 from desktop.shell.poses import striking
@@ -36,6 +36,8 @@ class Theatre(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.record: Record = ()
+        self.own: Record = ()
+        """The latest record that the user has added to, though another may be on show."""
         self.source = TRAINED
         """Where the patient is from, or the one that is on its way."""
         self.focus = Focus()
@@ -76,23 +78,19 @@ class Theatre(QObject):
         """Begin with another network, and redo a lesson's acts. `load` is called on the worker."""
 
         def prepare() -> Record:
-            record: Record = (admitted(name, source, load()),)
+            network = load()
             with striking():
-                for act in acts:
-                    record += (perform(record[-1], act),)
-            return record
-
-        def begin(record: Record) -> None:
-            if len(self.record) > 1:
-                self._commit(self.record, record[:1])
-            for length in range(1, len(record)):
-                self._commit(record[:length], record[: length + 1])
-            self.focus = focus or self._telling_focus(record)
-            self._show(record)
+                return redone(name, source, network, acts)
 
         self.stop_pruning()
         self.source = source
-        self._worker.ask(prepare, begin)
+        self._worker.ask(prepare, partial(self._begin, focus=focus))
+
+    def restore(self, record: Record) -> None:
+        """Go on with the user's own surgery, from an earlier start."""
+        self._worker.cancel()
+        self.own = record
+        self._begin(record)
 
     def wipe(self) -> None:
         self._operate("wipe", self.focus.frame)
@@ -118,7 +116,7 @@ class Theatre(QObject):
         if self.is_pruning:
             self.stop_pruning()
             return
-        before = self._unpruned = self.record
+        before = self._unpruned = self.own = self.record
         pause = PRUNING_PAUSE * theme.animate
 
         def cuts() -> Iterator[Record]:
@@ -161,8 +159,26 @@ class Theatre(QObject):
 
     def _operate(self, *act: object) -> None:
         self.stop_pruning()
-        before = self.record
-        self._worker.ask(lambda: (*before, perform(before[-1], act)), partial(self._commit, before))
+        before = self.own = self.record
+        # Setting one weight again and again is one operation.
+        is_again = act[0] == "set" and tuple(before[-1].act[:3]) == act[:3]
+        base = before[:-1] if is_again else before
+
+        def commit(after: Record) -> None:
+            if is_again:
+                with QSignalBlocker(self):
+                    self.undo_stack.undo()
+            self._commit(base, after)
+
+        self._worker.ask(lambda: (*base, perform(base[-1], act)), commit)
+
+    def _begin(self, record: Record, focus: Focus | None = None) -> None:
+        if len(self.record) > 1:
+            self._commit(self.record, record[:1])
+        for length in range(1, len(record)):
+            self._commit(record[:length], record[: length + 1])
+        self.focus = focus or self._telling_focus(record)
+        self._show(record)
 
     def _commit(self, before: Record, after: Record) -> None:
         self.undo_stack.push(
@@ -175,4 +191,6 @@ class Theatre(QObject):
 
     def _show(self, record: Record) -> None:
         self.record, self.source = record, record[0].act[1] if record else TRAINED
+        if record and self.own and record[0] is self.own[0]:
+            self.own = record
         self.changed.emit()

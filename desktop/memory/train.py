@@ -1,8 +1,9 @@
 """Memory's Train view: watching evolution, and operating on what it has made."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,20 +16,21 @@ from ai.memory.network import Network
 from ai.memory.pruning import compact
 from ai.memory.settings import MemorySettings
 from ai.memory.surgery import Examination, examine
-from desktop.memory import stages
+from desktop.memory import operations, stages
 from desktop.memory.cases import Cases
 from desktop.memory.curves import Ancestry, WinsCurve
 from desktop.memory.frames import Frames
-from desktop.memory.operations import Act
+from desktop.memory.operations import FROM_FILE, Act, Record
 from desktop.memory.population import Population
 from desktop.memory.scene import Focus
 from desktop.memory.stages import MemoryPlace, Stage, Step, StepScene
 from desktop.memory.step import ThisStep
-from desktop.memory.surgery import FROM_FILE, SurgeryPanels
+from desktop.memory.surgery import SurgeryPanels
 from desktop.memory.theatre import Theatre
 from desktop.memory.weights import Weights
 from desktop.memory.wiring import Wiring
 from desktop.shell import dialogs
+from desktop.shell.autosave import Autosave, AutosaveItem, Items, read_json
 from desktop.shell.play import TRAINED
 from desktop.shell.poses import index, striking
 from desktop.shell.train import TrainView
@@ -40,6 +42,7 @@ from desktop.widgets.panels import Panels
 
 EVOLUTION, SURGERY = "Evolution", "Surgery"
 KEPT_EXAMINATIONS = 6
+AUTOSAVED = "memory.surgery.json"
 
 
 class MemoryTrain(TrainView[MemorySettings, Generation, Breeding]):
@@ -135,6 +138,35 @@ class MemoryTrain(TrainView[MemorySettings, Generation, Breeding]):
             self._admit(pose.get("patient", TRAINED), list(pose.get("acts", ())), focus)
         super().strike(pose)
         self.refresh()
+
+    def model(self) -> Callable[[], Mapping[str, object]]:
+        network = self._network()
+        assert network
+        return partial(chromosomes.as_json, network)
+
+    def autosave_items(self) -> Items:
+        record, is_shown = self.theatre.own, self.mode.value == SURGERY
+        version = ([operation.examination for operation in record], is_shown)
+        item = AutosaveItem.of_json(
+            AUTOSAVED, version, lambda: {**operations.as_json(record), "shown": is_shown}
+        )
+        return {self: item} if len(record) > 1 else {}
+
+    def restore(self, autosave: Autosave) -> None:
+        """The surgery of other copies is a few undos away, and keeps its files."""
+
+        def read(path: Path) -> tuple[Record, bool]:
+            written = read_json(path)
+            return operations.from_json(written), bool(written["shown"])
+
+        def take(found: dict[Path, tuple[Record, bool]]) -> None:
+            if found and not self.theatre.record:
+                for record, is_shown in found.values():
+                    self.mode.select(SURGERY if is_shown else EVOLUTION)
+                    self.theatre.restore(record)
+                autosave.own(self, [*found][-1])
+
+        autosave.restore(AUTOSAVED, read, take)
 
     def choose(self, **changes: Any) -> None:
         self.focus = replace(self.focus, **changes)

@@ -1,7 +1,10 @@
 """The Train view of Sevens."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
+from ai.sevens import players
 from ai.sevens.learner import SEVENS, SevensState
 from ai.sevens.names import weight_name
 from ai.sevens.record import GameRecord, Kind
@@ -85,6 +88,10 @@ class SevensTrain(TrainView[SevensSettings, SevensState, GameRecord]):
         self._suppose(self._supposed)
         self.say(tell(self.scene))
 
+    def model(self) -> Callable[[], Mapping[str, object]]:
+        assert self.scene
+        return partial(players.as_json, players.from_network(self.scene.network))
+
     def close_up(self, panels: Panels) -> Panel:
         is_table = not self.scene or self.scene.event.kind in (Kind.DEAL, Kind.MOVE)
         return panels.panels[0 if is_table else 2]
@@ -117,5 +124,5 @@ class SevensTrain(TrainView[SevensSettings, SevensState, GameRecord]):
     def _edit(self, value: float) -> None:
         if (scene := self.scene) and (weight := scene.weight):
             network = weight.set_to(value, scene.edited or scene.record.after)
-            change = f"{weight_name(network, weight)} set to {value:g}"
-            self.trainer.edit(SevensState(scene.place.round, network), change, stay=True)
+            state = SevensState(scene.place.round, network)
+            self.trainer.edit(state, weight_name(network, weight), f"{value:g}")

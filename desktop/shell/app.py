@@ -34,7 +34,7 @@ def open_window(document: Document | None = None) -> int:
     """Show the window until it is closed, and return the exit status."""
     keep_log(user_log_path("glassbox", appauthor=False) / "glassbox.log")
     app = start()
-    window = Window(document, desks=user_state_path("glassbox", appauthor=False))
+    window = Window(document, state_folder=user_state_path("glassbox", appauthor=False))
     app.styleHints().colorSchemeChanged.connect(restore_look)
     sys.excepthook = ErrorBox(window).report
     if not document:

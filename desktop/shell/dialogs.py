@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, QSettings, Qt
-from PySide6.QtWidgets import QFileDialog, QFrame, QLabel, QScrollArea, QWidget
+from PySide6.QtWidgets import QFileDialog, QFrame, QLabel, QMessageBox, QScrollArea, QWidget
 
 from desktop.shell.theme import theme
 from desktop.widgets.controls import column
@@ -15,7 +15,6 @@ def _ask(
     dialog = QFileDialog(parent, title, str(QSettings().value("folder", Path.home())), kinds)
     dialog.setFileMode(mode)
     if name:
-        # The dialog adds the suffix itself, so that it also asks before replacing that file.
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(Path(name).suffix)
         dialog.selectFile(name)
@@ -28,7 +27,7 @@ def _ask(
 
 def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
     """`kinds` is a filter such as "Runs (*.glassbox)"."""
-    return _ask(parent, title, kinds, QFileDialog.FileMode.ExistingFile)
+    return _ask(parent, title, f"{kinds};;All files (*)", QFileDialog.FileMode.ExistingFile)
 
 
 def folder_to_open(parent: QWidget, title: str) -> Path | None:
@@ -38,9 +37,25 @@ def folder_to_open(parent: QWidget, title: str) -> Path | None:
 def file_to_save(parent: QWidget, title: str, name: str) -> Path | None:
     """`name` is a suggestion, with the suffix that the file needs."""
     suffix = Path(name).suffix
-    return _ask(
-        parent, title, f"{suffix[1:]} files (*{suffix})", QFileDialog.FileMode.AnyFile, name
-    )
+    kinds = f"{suffix[1:]} files (*{suffix})"
+    path = _ask(parent, title, kinds, QFileDialog.FileMode.AnyFile, name)
+    if not path or path.suffix.lower() == suffix:
+        return path
+    # The dialog takes the .7 of "lambda 0.7" for a suffix, and adds none.
+    path = path.with_name(path.name + suffix)
+    is_free = not path.exists() or confirm(parent, f"{path.name} exists.", "Replace it")
+    return path if is_free else None
+
+
+def confirm(parent: QWidget, text: str, verb: str) -> bool:
+    """Ask before something is lost. Enter and Escape both decline."""
+    box = QMessageBox(QMessageBox.Icon.Warning, "Glassbox", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    agree = box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole)
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton() is agree
 
 
 def explain(anchor: QWidget, markdown: str, width: int = 380) -> None:

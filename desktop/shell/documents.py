@@ -8,8 +8,6 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from ai import catalog
-from ai.contest.arena import Snapshot
 from ai.lab import files
 from ai.lab.output import write_text
 from ai.lessons import lesson as lessons
@@ -18,7 +16,7 @@ from desktop.shell.preparing import Notice
 from desktop.shell.tab import Tab
 from desktop.shell.worker import Worker
 
-MOST_RECENT = 8
+MOST_RECENT, MOST_COMPLAINTS = 8, 5
 Document = lessons.Lesson | files.AnyRun
 
 
@@ -42,6 +40,7 @@ class Documents(QObject):
         for worker in (self._reader, self.writer):
             worker.refused.connect(self.complain)
         self.notice = Notice()
+        self._box: QMessageBox | None = None
         self._reader.refused.connect(self.notice.withdraw)
 
     def open(self, path: Path | None = None) -> None:
@@ -70,10 +69,10 @@ class Documents(QObject):
             self.writer.ask(partial(files.save, run, path), saved, patient=True)
 
     def export_model(self) -> None:
-        """Write the player where the timeline stands, as `glassbox export` would."""
+        """Write the model that Train shows, in the form of `glassbox export`."""
         tab, found = self._tab(), self._trained()
         if found and (path := dialogs.file_to_save(self._window, "Export", f"{tab.learner}.json")):
-            model = partial(catalog.arena(tab.game).model, Snapshot(*found))
+            model = tab.trains[tab.learner].model()
             self.writer.ask(
                 lambda: write_text(path, json.dumps(model())),
                 lambda _: self._say(f"Wrote the model to {path.name}."),
@@ -91,7 +90,10 @@ class Documents(QObject):
             view.say(text)
 
     def complain(self, reason: str) -> None:
-        box = QMessageBox(QMessageBox.Icon.Warning, "Glassbox", reason, parent=self._window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.open()
+        """One box at a time. It takes in further complaints, as far as a screen has room."""
+        if not self._box:
+            self._box = QMessageBox(QMessageBox.Icon.Warning, "Glassbox", "", parent=self._window)
+            self._box.setTextFormat(Qt.TextFormat.PlainText)
+        earlier = self._box.text().split("\n\n") if self._box.isVisible() else []
+        self._box.setText("\n\n".join([*earlier[-MOST_COMPLAINTS:], reason]))
+        self._box.open()

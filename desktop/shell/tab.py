@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from ai.lab.files import AnyRun, whole
-from desktop.shell.desk import Desk, Keepsake
+from ai.lab.files import AnyRun
+from desktop.shell.autosave import Autosave, Items, items_of
 from desktop.shell.play import PlayView, Trained
 from desktop.shell.preparing import Preparing
+from desktop.shell.saved_runs import SavedRuns
 from desktop.shell.train import TrainView
-from desktop.shell.trainer import AnyTrainer
 from desktop.shell.view import View
 from desktop.shell.worker import Worker
 from desktop.widgets.cover import Question
@@ -43,9 +43,9 @@ class Tab(QStackedWidget):
     turned = Signal()
     """Another view is shown."""
 
-    def __init__(self, game: str, desk: Desk | None) -> None:
+    def __init__(self, game: str, autosave: Autosave | None) -> None:
         super().__init__()
-        self._desk = desk
+        self._autosave = autosave
         self.game, self.mode, self.learner = game, "Train", game
         self.views: Views | None = None
         self.trains: dict[str, AnyTrainView] = {}
@@ -53,8 +53,7 @@ class Tab(QStackedWidget):
         self.play: PlayView | None = None
         self._waiting: list[Callable[[], object]] = []
         self.question: Question | None = None
-        self._places: dict[str, tuple[str, int, int]] = {}
-        """Where each timeline last stood in a run of the user's own, and not a lesson's."""
+        self._saved_runs: list[SavedRuns] = []
         self._loader = Worker(self)
         self.addWidget(Preparing())
 
@@ -110,7 +109,7 @@ class Tab(QStackedWidget):
         for train in self.trains.values():
             if place := train.trainer.place:
                 train.strike({})
-                train.trainer.shelf.give_back(place.run)
+                train.trainer.run_list.give_back(place.run)
 
     def trained(self, learner: str) -> tuple[AnyRun, int] | None:
         place = self.trains[learner].trainer.place if learner in self.trains else None
@@ -122,48 +121,17 @@ class Tab(QStackedWidget):
         if learner not in self.trains:
             self.trains[learner] = self.views.train[learner]()
             self.addWidget(self.trains[learner])
-            if self._desk:
-                self._recover(self._desk, self.trains[learner].trainer, begin)
+            if self._autosave:
+                view = self.trains[learner]
+                self._saved_runs.append(SavedRuns(self._autosave, view.trainer, begin))
+                view.restore(self._autosave)
             elif begin:
                 self.trains[learner].trainer.begin()
         return self.trains[learner]
 
-    def keepsakes(self) -> dict[str, Keepsake]:
-        """Its runs, where each timeline stands, and what its experiments have found."""
-        assert self._desk
-        desk = self._desk
-        found: dict[str, Keepsake] = {}
-        for learner, view in self.trains.items():
-            shelf = view.trainer.shelf
-            own = [run for run in shelf.runs if not shelf.is_borrowed(run)]
-            found |= {desk.name_of(run): desk.keepsake(run) for run in own}
-            if (place := view.trainer.place) and desk.name_of(place.run) in found:
-                self._places[learner] = (desk.name_of(place.run), place.round, place.cursor)
-            if where := self._places.get(learner):
-                found[f"{learner}.json"] = Keepsake.of(where, partial(list, where))
-        for experiment in self.experiments.values():
-            found |= experiment.keepsakes()
-        return found
-
-    def _recover(self, desk: Desk, trainer: AnyTrainer, begin: bool) -> None:
-        """List the runs that were put by, and if asked go to where the timeline stood."""
-
-        def take(runs: Mapping[str, AnyRun]) -> None:
-            for name, run in runs.items():
-                desk.own(name, run)
-                trainer.shelf.keep(run)
-
-            def go(where: list[Any]) -> None:
-                run = runs[where[0]]
-                round_, cursor = whole(where[1], 1, run.rounds), whole(where[2])
-                trainer.switch("", lambda: run, round_, cursor)
-
-            if begin and not (trainer.place or trainer.busy):
-                desk.recall(f"{trainer.learner.name}.json", go)
-                if not trainer.busy:
-                    trainer.begin()
-
-        Worker(trainer).ask(partial(desk.read_runs, trainer.learner), take)
+    def autosave_items(self) -> Items:
+        """Its runs, where each timeline stands, and what its views and experiments have made."""
+        return items_of(*self._saved_runs, *self.trains.values(), *self.experiments.values())
 
     def _loaded(self, views: Views) -> None:
         self.views = views
@@ -202,7 +170,9 @@ class Tab(QStackedWidget):
                 partial(self.turn_to, "Train", self.learner),
                 partial(self._face, self.learner),
             )
-            self.experiments[self.learner] = Experiment(bench, self.views.experiments, self._desk)
+            self.experiments[self.learner] = Experiment(
+                bench, self.views.experiments, self._autosave
+            )
             self.addWidget(self.experiments[self.learner])
         return self.experiments[self.learner]
 

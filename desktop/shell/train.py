@@ -1,12 +1,13 @@
 """The Train view of any learner: its panels, the transport bar and the settings drawer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Generic
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from ai.lab.learner import Learner, R, S, St
+from desktop.shell.autosave import Autosave, Items
 from desktop.shell.stepping import Place, Size, Walker
 from desktop.shell.theme import theme
 from desktop.shell.trainer import Trainer
@@ -69,6 +70,17 @@ class TrainView(View, Generic[S, St, R]):
     def present(self, place: Place[S, St, R]) -> None:
         """Build a scene, `show_panels`, `present` the scene on them, and `say` what happened."""
         raise NotImplementedError
+
+    def model(self) -> Callable[[], Mapping[str, object]]:
+        """The model that is on screen, for Export. The result is called on a worker."""
+        raise NotImplementedError
+
+    def autosave_items(self) -> Items:
+        """Any work that this view holds beside its runs."""
+        return {}
+
+    def restore(self, autosave: Autosave) -> None:
+        """The reverse of `autosave_items`."""
 
     def refresh(self) -> None:
         """Show the current place again, as after a selection has changed."""

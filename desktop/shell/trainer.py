@@ -1,6 +1,8 @@
 """A learner's runs in the window: beginning, forking, showing and removing them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -10,7 +12,7 @@ from ai.lab.learner import Learner, R, S, St
 from ai.lab.run import Run
 from desktop.shell.driver import Driver
 from desktop.shell.heap import release_memory
-from desktop.shell.shelf import Shelf
+from desktop.shell.run_list import RunList, is_untouched
 from desktop.shell.stepping import END, Place, Size, Walker
 
 
@@ -28,6 +30,15 @@ class Change(QUndoCommand):
         self._undo()
 
 
+@dataclass
+class _Switch:
+    """From one run to another. A burst of edits to one thing goes on moving its end."""
+
+    old: Place[Any, Any, Any]
+    new: Place[Any, Any, Any]
+    subject: str
+
+
 class Trainer(Driver[S, St, R]):
     """Nothing replaces a run: Reset, a preset, a setting or an edit adds one, and can be undone."""
 
@@ -43,20 +54,23 @@ class Trainer(Driver[S, St, R]):
         describe: Callable[[Place[S, St, R]], str],
     ) -> None:
         super().__init__(parent, learner, sizes, walker, describe)
-        self.shelf: Shelf[S, St, R] = Shelf()
+        self.run_list: RunList[S, St, R] = RunList()
         self.undo_stack = QUndoStack(self, undoLimit=30)
+        self._latest: _Switch | None = None
+        self.undo_stack.indexChanged.connect(self._end_burst)
 
     @property
     def runs(self) -> list[Run[S, St, R]]:
-        return self.shelf.runs
+        return self.run_list.runs
 
     def number(self, run: Run[S, St, R]) -> int:
-        return self.shelf.number(run)
+        return self.run_list.number(run)
 
     def begin(self, preset: str = "", settings: S | None = None, seed: int | None = None) -> None:
         """Start a new run, by default with the seed of the one that is shown."""
         chosen = seed if seed is not None else self.place.run.seed if self.place else 0
-        self.switch("new run", lambda: Run.begin(self.learner, preset, settings, chosen), 0)
+        begin = partial(Run.begin, self.learner, preset, settings, chosen)
+        self.switch("new run", begin, 0, subject="seed" * (seed is not None))
 
     def reset(self) -> None:
         if place := self.place:
@@ -67,15 +81,19 @@ class Trainer(Driver[S, St, R]):
         if not (place := self.place):
             return
         run, done = place.run, place.done
-        if place.is_ending or not settings.can_follow(run.settings_after(done)):
+        current = run.settings_after(done)
+        if place.is_ending or not settings.can_follow(current):
             done = 0
-        self.switch("change of settings", lambda: run.what_if(done, settings), done + 1, 0)
+        fork, keys = partial(run.what_if, done, settings), " ".join(settings.differences(current))
+        self.switch("change of settings", fork, done + 1, 0, subject=keys)
 
-    def edit(self, state: St, change: str, stay: bool = False) -> None:
-        """Fork with an edited state. Go to the round that starts from it, or `stay` here."""
+    def edit(self, state: St, subject: str, value: str) -> None:
+        """Fork with a state in which one thing was set to a value, and stay at this place."""
         if place := self.place:
-            where = (place.round, place.cursor) if stay else (state.round + 1, 0)
-            self.switch(change, lambda: place.run.fork(state.round, change, state=state), *where)
+            burst, change = self._burst(subject), f"{subject} set to {value}"
+            parent = burst.old.run if burst else place.run
+            fork = partial(parent.fork, state.round, change, state=state)
+            self.switch(change, fork, place.round, place.cursor, subject=subject)
 
     def switch(
         self,
@@ -84,8 +102,12 @@ class Trainer(Driver[S, St, R]):
         round_: int | None = None,
         cursor: int = END,
         then: Callable[[], object] | None = None,
+        subject: str = "",
     ) -> None:
-        """Show the run that `make` gives, by default at its end. `make` is called on the worker."""
+        """Show the run that `make` gives, by default at its end. `make` is called on the worker.
+
+        Changes to one `subject`, with no training between them, are one run and one step to undo.
+        """
 
         def arrive() -> Iterator[Place[S, St, R] | None]:
             run = make()
@@ -99,10 +121,16 @@ class Trainer(Driver[S, St, R]):
                 return
             if self.place and new.run is self.place.run:
                 self._show(new)
-            elif old := self.place:
+            elif burst := self._burst(subject):
+                self.run_list.forget(burst.new.run)
+                burst.new = new
+                self._adopt(new)
+            elif self.place:
+                made = _Switch(self.place, new, subject)
                 self.undo_stack.push(
-                    Change(why, lambda: self._adopt(new), lambda: self._adopt(old))
+                    Change(why, lambda: self._adopt(made.new), lambda: self._adopt(made.old))
                 )
+                self._latest = made
             else:
                 self._adopt(new)
             if then:
@@ -116,12 +144,12 @@ class Trainer(Driver[S, St, R]):
         """Take a run off the list, which has to have another. This can be undone."""
 
         def drop() -> None:
-            self.shelf.remove(run)
+            self.run_list.remove(run)
             release_memory()
             self.switched.emit()
 
         def restore() -> None:
-            self.shelf.keep(run)
+            self.run_list.keep(run)
             self.switched.emit()
 
         def push() -> None:
@@ -133,12 +161,27 @@ class Trainer(Driver[S, St, R]):
         else:
             push()
 
+    def _burst(self, subject: str) -> _Switch | None:
+        """The latest switch, if another change to this subject is to take its place."""
+        latest, place = self._latest, self.place
+        if (
+            subject
+            and latest
+            and place
+            and (latest.subject, latest.new.run) == (subject, place.run)
+        ):
+            return latest if is_untouched(place.run, place.done) else None
+        return None
+
+    def _end_burst(self) -> None:
+        self._latest = None
+
     def _adopt(self, place: Place[S, St, R]) -> None:
         if self.place:
             self.stop()
-            self.shelf.put_aside(self.place.run)
+            self.run_list.leave(self.place.run, self.place.done, place.run)
             release_memory()
-        self.shelf.keep(place.run)
+        self.run_list.keep(place.run)
         self._measurer.cancel()
         self.place = place
         self.switched.emit()

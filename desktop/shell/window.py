@@ -1,6 +1,5 @@
 """The main window."""
 
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +15,8 @@ from ai.lessons.lesson import Lesson
 from desktop.lessons.card import LessonCard
 from desktop.lessons.editor import LessonEditor
 from desktop.lessons.welcome import Welcome
-from desktop.shell.desk import Desk, Keepsake
+from desktop.shell import dialogs
+from desktop.shell.autosave import Autosave, Items, items_of
 from desktop.shell.documents import Documents
 from desktop.shell.header import Header
 from desktop.shell.menu import build_menus, restore_look
@@ -37,9 +37,9 @@ class Window(QMainWindow):
         self,
         document: Lesson | AnyRun | None = None,
         remember: bool = True,
-        desks: Path | None = None,
+        state_folder: Path | None = None,
     ) -> None:
-        """`desks` is the folder under which open work is put by. Without it none is."""
+        """Open work is autosaved under `state_folder`. Without one, none is."""
         super().__init__()
         self.setWindowTitle("Glassbox")
         self._remember = remember
@@ -47,10 +47,8 @@ class Window(QMainWindow):
         restore_look()
         self.setMinimumSize(960, 560)
         self.header = Header(lessons.VIEWS)
-        self.desk: Desk | None = None
-        with suppress(OSError):
-            self.desk = Desk(self, desks, self._keepsakes) if desks else None
-        self.tabs = {name: Tab(name, self.desk) for name in catalog.GAMES}
+        self.autosave = Autosave(self, state_folder, self._autosave_items) if state_folder else None
+        self.tabs = {name: Tab(name, self.autosave) for name in catalog.GAMES}
         self._stack = QStackedWidget()
         for tab in self.tabs.values():
             self._stack.addWidget(tab)
@@ -75,11 +73,9 @@ class Window(QMainWindow):
         self.header.settings.toggled.connect(self._show_header)
         self.header.projector.clicked.connect(partial(self.project, True, True))
         build_menus(self)
-        if self.desk:
-            self.desk.failed.connect(self.documents.complain)
-            self.editor.recover(self.desk)
-        elif desks:
-            self.documents.complain(f"Cannot write to {desks}, so only what you save will last.")
+        if self.autosave:
+            self.autosave.complained.connect(self.documents.complain)
+            self.editor.restore(self.autosave)
         geometry = QSettings().value("geometry") if remember else None
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             room = self.screen().availableSize()
@@ -139,8 +135,9 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.editor.writer.finish()
-        is_put_by = self.desk is not None and self.desk.close()
-        if not (is_put_by or self.editor.may_quit()):
+        trouble = self.autosave and self.autosave.close()
+        loss = f"Your latest work could not be autosaved. {trouble}\n\nQuit, and lose it?"
+        if trouble and not dialogs.confirm(self, loss, "Quit and lose it"):
             event.ignore()
             return
         if self._remember and not theme.projecting:
@@ -151,14 +148,11 @@ class Window(QMainWindow):
         self.documents.writer.finish()
         Worker.stop_all(seconds=0.3)
         Agent.end_all()
-        if self.desk:
-            self.desk.release()
+        if self.autosave:
+            self.autosave.release()
 
-    def _keepsakes(self) -> dict[str, Keepsake]:
-        found = self.editor.keepsakes()
-        for tab in self.tabs.values():
-            found |= tab.keepsakes()
-        return found
+    def _autosave_items(self) -> Items:
+        return items_of(self.editor, *self.tabs.values())
 
     def _raise_tab(self, game: str) -> Tab:
         self._stack.setCurrentWidget(self.tabs[game])

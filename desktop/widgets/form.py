@@ -79,10 +79,11 @@ class Number(QAbstractSpinBox):
 
     def _write(self) -> None:
         shown = float(f"{self._value:.{self._digits}g}") if self._digits else self._value
-        self.lineEdit().setText(show_number(shown))
+        self._written = show_number(shown)
+        self.lineEdit().setText(self._written)
 
     def _read(self) -> None:
-        if self.lineEdit().isModified():
+        if self.text() != self._written:
             try:
                 self.setValue(self.numbers.read(self.text()))
             except UserError as error:

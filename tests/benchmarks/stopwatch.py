@@ -27,7 +27,7 @@ def open_window():
     with tempfile.TemporaryDirectory() as folder:
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
-        window = Window(remember=False, desks=Path(folder))
+        window = Window(remember=False, state_folder=Path(folder))
         theme.animate = False
         window.resize(1280, 720)
         window.show()
@@ -73,7 +73,7 @@ def shown(window, action, unwatched=()):
 
     def is_done():
         curves = [v.trainer._measurer for t in window.tabs.values() for v in t.trains.values()]
-        behind = {*curves, window.desk._worker, *unwatched}
+        behind = {*curves, window.autosave._worker, *unwatched}
         return not any(worker.busy for worker in Worker._all if worker not in behind)
 
     wait(is_done)

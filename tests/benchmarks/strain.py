@@ -8,6 +8,8 @@ from ai.lab.run import Run
 from tests.benchmarks.stopwatch import open_window, rest, wait
 from tests.benchmarks.timing import Row, megabytes, seconds
 
+KEPT_RUNS = 100
+"""The soak's user removes older runs."""
 USUAL = {
     "sevens": (5000, {}),
     "memory": (500, {"recurrent": False}),  # It is never perfect, so it does not stop early.
@@ -54,6 +56,8 @@ def soak(window, minutes):
                 continue
             if trainer.place.run.is_finished:
                 finished[trainer.learner.name] += 1
+                for old in trainer.runs[:-KEPT_RUNS]:
+                    trainer.remove(old)
                 trainer.begin(seed=finished[trainer.learner.name])
             else:
                 trainer.play()
@@ -67,7 +71,7 @@ def soak(window, minutes):
         for run in [run for run in trainer.runs if run is not trainer.place.run]:
             trainer.remove(run)
     rest()
-    window.desk.tidy()
+    window.autosave.save()
     rest()
     print(f"With the runs removed: {megabytes('VmRSS')} MB. The most was {megabytes('VmHWM')} MB.")
 

@@ -10,7 +10,6 @@ import pytest
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMessageBox
 
 from ai.lab.arrays import same
 from ai.lab.errors import UserError
@@ -140,9 +139,7 @@ def own_lesson(window, tmp_path, monkeypatch):
         Qt.CheckState.Unchecked
     )
     click(editor.up)
-    assert editor.is_unsaved
     click(editor.save_button)
-    assert not editor.is_unsaved
     editor.close()
     return path
 
@@ -226,11 +223,11 @@ def test_a_step_carries_what_an_experiment_found(window, tmp_path, game, name):
     else:
         section.shooter.pick("hunt")
     settle()
-    mine, kept = section.sentence.text(), experiment.keepsakes()
+    mine, kept = section.sentence.text(), experiment.autosave_items()
     assert mine != said
     card = start(window, tmp_path / "a.lesson")
     assert (json.dumps(section.record().as_json()), section.sentence.text()) == (found, said)
-    assert {n: k.version for n, k in experiment.keepsakes().items()} == {
+    assert {n: k.version for n, k in experiment.autosave_items().items()} == {
         n: k.version for n, k in kept.items()
     }
     click(card.leave)
@@ -275,13 +272,11 @@ def test_a_step_keeps_a_game_of_sevens_as_it_stands(window):
     window.editor.remove.click()
 
 
-def test_quitting_asks_before_an_unsaved_lesson_is_lost(window, monkeypatch):
+def test_a_removed_step_can_be_brought_back(window):
     show(window, "sevens")
     press(window, "Ctrl+L")
-    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Cancel)
-    assert not window.close()
     click(window.editor.remove)
-    click(window.editor.restore)
+    click(window.editor.bring_back)
     assert len(window.editor.steps) == 1
     click(window.editor.remove)
 

@@ -1,6 +1,7 @@
 """What every tab does alike."""
 
 import csv
+import json
 import threading
 
 import pytest
@@ -18,7 +19,7 @@ from desktop.shell import dialogs
 from desktop.shell.timeline import Speed
 from desktop.shell.worker import Worker
 from desktop.widgets.form import Number
-from tests.desktop.driving import click, press, settle, show, type_number, wait_until
+from tests.desktop.driving import click, click_spot, press, settle, show, type_number, wait_until
 
 
 def where(view):
@@ -158,6 +159,83 @@ def test_a_number_is_read_with_either_decimal_sign(window, language, text):
     QLocale.setDefault(QLocale.system())
     type_number(box, text)
     assert box.value() == 0.25
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "value"),
+    [
+        ("alpha", "1e-3", 0.001),
+        ("alpha", "1e-9", 1e-9),
+        ("games", "1e6", 10**6),
+        ("games", "7,500", 7500),
+    ],
+)
+def test_a_setting_is_read_as_it_was_meant(window, key, text, value):
+    view = show(window, "sevens")
+    click(window.header.settings)
+    type_number(view.form.editors[key], text)
+    assert view.trainer.place.run.settings.values()[key] == value
+
+
+@pytest.mark.parametrize(
+    ("key", "text"), [("lambda", "-0.5"), ("games", "5.000"), ("hidden", "9x")]
+)
+def test_any_other_number_is_refused_and_changes_nothing(window, key, text):
+    view = show(window, "sevens")
+    click(window.header.settings)
+    run, shown = view.trainer.place.run, view.form.editors[key].text()
+    type_number(view.form.editors[key], text)
+    assert (view.trainer.place.run, view.form.editors[key].text()) == (run, shown)
+    assert f"'{text}'" in view.sentence.text()
+
+
+@pytest.mark.parametrize(
+    ("typed", "replaces", "saved"),
+    [
+        ("lambda 0.7", True, "lambda 0.7.glassbox"),
+        ("a.GLASSBOX", True, "a.GLASSBOX"),
+        ("old 0.7", False, None),
+    ],
+)
+def test_a_saved_file_gets_its_suffix_and_replaces_nothing_unasked(
+    window, tmp_path, monkeypatch, typed, replaces, saved
+):
+    (tmp_path / "old 0.7.glassbox").touch()
+    monkeypatch.setattr(dialogs, "_ask", lambda *_: tmp_path / typed)
+    monkeypatch.setattr(dialogs, "confirm", lambda *_: replaces)
+    assert dialogs.file_to_save(window, "", "x.glassbox") == (saved and tmp_path / saved)
+
+
+def exported(window, tmp_path, monkeypatch):
+    monkeypatch.setattr(dialogs, "file_to_save", lambda *_: tmp_path / "model.json")
+    press(window, "Ctrl+E")
+    return json.loads((tmp_path / "model.json").read_text())
+
+
+def test_export_writes_the_weights_on_screen_with_their_edits(window, tmp_path, monkeypatch):
+    view = show(window, "sevens")
+    view.trainer.go(20, 60)
+    settle()
+    click_spot(view.weights, "hand 7")
+    type_number(view.history.value, "5")
+    weights = exported(window, tmp_path, monkeypatch)["weights"]
+    assert (weights[6], weights) == (5, view.scene.network.weights[:-1, 0].tolist())
+
+
+def test_export_writes_the_pruned_network_on_screen(window, tmp_path, monkeypatch, glassbox):
+    view = show(window, "memory")
+    click(view.mode.buttons["Surgery"])
+    click(view.surgery.prune)
+    shown = view.theatre.record[-1].examination.network
+    assert exported(window, tmp_path, monkeypatch)["W"] == shown.matrices()["W"].tolist()
+    assert "48 of 48" in glassbox("evaluate memory model.json").out
+
+
+def test_export_writes_a_tree_as_far_as_it_has_grown(window, tmp_path, monkeypatch):
+    show(window, "battleship").trainer.go(1, 3)
+    settle()
+    (tree,) = exported(window, tmp_path, monkeypatch)["trees"]
+    assert sum(feature >= 0 for feature in tree["feature"]) == 3
 
 
 def test_a_worker_drops_stale_answers_and_reports_refusals(window):

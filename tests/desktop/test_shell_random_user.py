@@ -130,7 +130,6 @@ def test_a_random_user_raises_nothing_and_leaves_nothing_running(
     monkeypatch.setattr(dialogs, "file_to_open", lambda *_: user.rng.choice(FILES))
     monkeypatch.setattr(dialogs, "file_to_save", lambda _, __, name: tmp_path / name)
     monkeypatch.setattr(dialogs, "folder_to_open", lambda *_: ROOT / "docs" / "examples")
-    monkeypatch.setattr(window.editor, "may_quit", lambda: True)
     window.turn_to(game)
     settle()
     for _ in range(0, ACTIONS, len(catalog.GAMES)):

@@ -184,5 +184,7 @@ class ClassView(ResultsView):
         self._present()
 
     def _give_up(self, reason: str) -> None:
+        if self._coming:
+            self.unreadable.emit(self._coming.as_json())
         self._stop()
         self.refuse(reason)

@@ -1,7 +1,9 @@
 """The duel's Train view."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
+from ai.battleship import export
 from ai.battleship.duel import DUEL, DuelSettings, DuelState, Turn
 from ai.battleship.shooting import caveat
 from desktop.battleship.duel.bout import Bout
@@ -55,6 +57,10 @@ class DuelView(TrainView[DuelSettings, DuelState, Turn]):
 
     def foremost(self, panels: Panels) -> Sequence[Panel]:
         return panels.holding([self.meetings.title], turn=False)
+
+    def model(self) -> Callable[[], Mapping[str, object]]:
+        assert self.scene
+        return partial(export.as_json, self.scene.shooter)
 
     def pose(self) -> Pose:
         return {**super().pose(), "meeting": self._chosen and list(self._chosen)}

@@ -1,5 +1,9 @@
 """The placer's Train view."""
 
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from ai.battleship import export
 from ai.battleship.placer import (
     FLEETS_A_ROUND,
     PLACER,
@@ -61,6 +65,10 @@ class PlacerView(TrainView[PlacerSettings, PlacerState, Labelling]):
         self.show_panels(self._panels)
         self._panels.present(self.scene)
         self.say(f"{_tell(self.scene)} {caveat(learned.opponent, place.moment.settings.rules)}")
+
+    def model(self) -> Callable[[], Mapping[str, object]]:
+        assert self.scene
+        return partial(export.as_json, self.scene.placer)
 
     def pose(self) -> Pose:
         return {

@@ -1,4 +1,4 @@
-"""The runs that a learner has had in this window."""
+"""The runs that a learner has had in this window. Only the user removes one that has learned."""
 
 from typing import Generic
 from weakref import WeakKeyDictionary
@@ -6,10 +6,8 @@ from weakref import WeakKeyDictionary
 from ai.lab.learner import R, S, St
 from ai.lab.run import Run
 
-MOST_UNNAMED = 100
 
-
-class Shelf(Generic[S, St, R]):
+class RunList(Generic[S, St, R]):
     def __init__(self) -> None:
         self.runs: list[Run[S, St, R]] = []
         self._borrowed: WeakKeyDictionary[Run[S, St, R], tuple[str, int]] = WeakKeyDictionary()
@@ -20,16 +18,17 @@ class Shelf(Generic[S, St, R]):
         return self._numbers.get(run, 0)
 
     def keep(self, run: Run[S, St, R]) -> None:
-        """List a run. Past the limit, the oldest that has no name makes room."""
         self._numbers.setdefault(run, max(self._numbers.values(), default=0) + 1)
         self.runs = sorted({*self.runs, run}, key=self.number)
-        unnamed = [other for other in self.runs if not other.name and other is not run]
-        if len(unnamed) >= MOST_UNNAMED:
-            self.remove(unnamed[0])
 
     def remove(self, run: Run[S, St, R]) -> None:
         self.runs = [other for other in self.runs if other is not run]
         run.checkpoints.shrink()  # Undo may hold on to it for a while.
+
+    def forget(self, run: Run[S, St, R]) -> None:
+        """Remove a run that was only a stop on the way, and free its number."""
+        self.remove(run)
+        self._numbers.pop(run, None)
 
     def borrow(self, run: Run[S, St, R]) -> None:
         """A lesson shows this run. Unless it is the user's already, it is to leave again."""
@@ -41,15 +40,23 @@ class Shelf(Generic[S, St, R]):
         return self._borrowed.get(run) == (run.name, run.rounds)
 
     def give_back(self, shown: Run[S, St, R]) -> None:
-        """A lesson has ended. The run that is shown stays for now, though it is not put by."""
+        """A lesson has ended. The run that is shown stays for now, though it is not autosaved."""
         for run in self.runs:
             if self.is_borrowed(run) and run is not shown:
                 self.remove(run)
 
-    def put_aside(self, run: Run[S, St, R]) -> None:
-        """Another run is shown. One that was only a stop on the way is not worth listing."""
-        if run.rounds <= run.chapters[-1].start + 1 and not (run.name or run.chapters[-1].change):
-            self.remove(run)
-            self._numbers.pop(run, None)
+    def leave(self, run: Run[S, St, R], done: int, shown: Run[S, St, R]) -> None:
+        """Another run is shown. The one that is left stays if it holds anything of its own."""
+        last = run.chapters[-1]
+        others = [o for o in (*self.runs, shown) if o is not run and not self.is_borrowed(o)]
+        has_own_past = last.start and not any(run.branches_from(other) for other in others)
+        if is_untouched(run, done) and not (last.change or has_own_past):
+            self.forget(run)
         elif not self.is_borrowed(run):
             run.checkpoints.shrink()
+
+
+def is_untouched(run: Run[S, St, R], done: int) -> bool:
+    """Whether nothing was done since its start or its fork. One round is run just to show it."""
+    start = run.chapters[-1].start
+    return done <= start and run.rounds <= start + 1 and not run.name
