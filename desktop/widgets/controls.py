@@ -17,16 +17,18 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QSlider,
     QStyle,
+    QStyleOptionButton,
     QVBoxLayout,
     QWidget,
 )
 
 from desktop.shell.theme import font, theme
+from desktop.widgets.fitting import abridged, words, wrapped
 from desktop.widgets.pen import text_width
 
 STRETCH = None
 LONGEST_CHOICE = 40
-LEAST_CAPTION = 10
+LEAST_TYPE = 9
 W = TypeVar("W", bound=QWidget)
 Item = QWidget | QBoxLayout | tuple[QWidget | QBoxLayout, int] | None
 
@@ -82,11 +84,37 @@ def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
     return dressed(QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap), style)
 
 
+class Button(QPushButton):
+    """If a layout squeezes it, its text is fitted. Qt would cut off both ends."""
+
+    def fitted(self) -> tuple[int, str] | None:
+        """None while the text has the room that it needs."""
+        text, size = self.text().replace("&&", "&"), self.font().pixelSize()
+        if (lack := self.sizeHint().width() - self.width()) <= 0 or size < 0:
+            return None
+        is_bold = self.font().bold()
+        width = max(round(text_width(text, size, is_bold)) - lack, self.width() - theme.px(8))
+        return fit_line(text, size, QSize(width, self.height()), is_bold)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not (fitted := self.fitted()):
+            super().paintEvent(event)
+            return
+        option = QStyleOptionButton()
+        self.initStyleOption(option)
+        option.text = ""
+        with QPainter(self) as painter:
+            self.style().drawControl(QStyle.ControlElement.CE_PushButton, option, painter, self)
+            painter.setFont(font(fitted[0], self.font().bold()))
+            painter.setPen(self.palette().buttonText().color())
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, fitted[1])
+
+
 def button(
     text: str, click: Callable[[], object] | None = None, tip: str = "", style: str = ""
 ) -> QPushButton:
     """Styles: primary, quiet, title."""
-    made = dressed(QPushButton(text, autoDefault=False), style, tip=tip)
+    made = dressed(Button(text, autoDefault=False), style, tip=tip)
     if click:
         made.clicked.connect(lambda: click())
     return made
@@ -99,8 +127,22 @@ def toggle(text: str, change: Callable[[bool], object], tip: str = "") -> QPushB
     return made
 
 
+def fit_line(text: str, size: int, room: QSize, bold: bool = False) -> tuple[int, str]:
+    """A size of type and what to write in it: smaller, then on two lines, and only then less."""
+    least = min(size, theme.px(LEAST_TYPE))
+
+    def lines_at(size: int) -> list[str]:
+        most = 2 if room.height() >= 2 * QFontMetrics(font(size)).height() else 1
+        return wrapped(text, lambda line: text_width(line, size, bold) <= room.width(), most)
+
+    for trial in range(size, least, -1):
+        if words(" ".join(lines := lines_at(trial))) == words(text):
+            return trial, "\n".join(lines)
+    return least, "\n".join(lines_at(least))
+
+
 class Caption(QLabel):
-    """One line that takes the room it is given. To fit, it shrinks a little, then ends in …"""
+    """A line that takes the room it is given, and is fitted to that."""
 
     def __init__(self, style: str = "muted") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
@@ -108,17 +150,15 @@ class Caption(QLabel):
         self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
+    def fitted(self) -> tuple[int, str]:
+        return fit_line(self.text(), self.font().pixelSize(), self.contentsRect().size())
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        room, size = self.contentsRect(), self.font().pixelSize()
-        fit = room.width() / max(text_width(self.text(), size), 1)
-        smaller = font(max(int(size * min(fit, 1)), min(size, theme.px(LEAST_CAPTION))))
-        shown = QFontMetrics(smaller).elidedText(
-            self.text(), Qt.TextElideMode.ElideRight, room.width()
-        )
+        size, shown = self.fitted()
         self.setToolTip("" if shown == self.text() else f"<p>{html.escape(self.text())}</p>")
         with QPainter(self) as painter:
-            painter.setFont(self.font() if fit >= 1 else smaller)
-            painter.drawText(room, self.alignment(), shown)
+            painter.setFont(font(size))
+            painter.drawText(self.contentsRect(), self.alignment(), shown)
 
 
 class Segments(QFrame):
@@ -158,7 +198,7 @@ class Segments(QFrame):
         self.buttons[option].setChecked(True)
 
 
-class Choice(QPushButton):
+class Choice(Button):
     """A button that opens a menu of options, given as {value: text}."""
 
     chosen = Signal(str)
@@ -195,8 +235,7 @@ class Choice(QPushButton):
     def select(self, value: str, text: str = "") -> None:
         """Show an option as chosen, without a signal."""
         self.value = value
-        shown = text or self.options[value]
-        shown = shown if len(shown) <= LONGEST_CHOICE else f"{shown[: LONGEST_CHOICE - 1]}…"
+        shown = abridged(text or self.options[value], LONGEST_CHOICE)
         self.setText(f"{self._prefix}{shown}  ▾".replace("&", "&&"))
 
     def pick(self, value: str) -> None:

@@ -61,6 +61,9 @@ class Page(QWidget, Generic[Scene]):
             self.note, self.heading = note, heading or self.title
             self.captioned.emit()
 
+    def strip(self, is_bare: bool) -> None:
+        """Hide, or show again, whatever means nothing in a picture."""
+
     def table(self) -> Sequence[Sequence[object]]:
         """The numbers behind the picture, under a row of column names, if it has any to save."""
         return []

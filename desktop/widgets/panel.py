@@ -80,6 +80,8 @@ class Panel(QFrame):
         """Hide the buttons, which mean nothing in a picture."""
         self._is_bare = is_bare
         self.enlarge.setVisible(not is_bare)
+        for page in self.pages:
+            page.strip(is_bare)
         self._caption()
 
     def menu(self) -> QMenu:

@@ -10,14 +10,17 @@ from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QPolygo
 
 from ai.lab.arrays import Array
 from desktop.shell.theme import TEXT, font, theme
+from desktop.widgets.fitting import shortened
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 TOP_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
-
+_AT_LEFT, _AT_RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
+_AT_TOP = Qt.AlignmentFlag.AlignTop
 
 MOST_RAISED = 1.25
+LEAST_SIZE = 6
 
 
 class Spot(NamedTuple):
@@ -46,6 +49,17 @@ def text_width(text: str, size: float, bold: bool = False) -> float:
     return QFontMetricsF(font(size, bold)).horizontalAdvance(text)
 
 
+@lru_cache(maxsize=1024)
+def _paragraph_size(text: str, size: float, width: float, height: float) -> float:
+    room = QRectF(0, 0, width, height)
+    while size > LEAST_SIZE:
+        needed = QFontMetricsF(font(size)).boundingRect(room, Qt.TextFlag.TextWordWrap, text)
+        if needed.width() <= width + 1 and needed.height() <= height + 2:
+            break
+        size -= 1
+    return size
+
+
 class Pen:
     """Draws on a page, in the units of its design size. `width` and `height` are at least that."""
 
@@ -53,6 +67,7 @@ class Pen:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.painter, self.width, self.height = painter, width, height
         self.colours = theme.colours
+        self._page = painter.transform()
         self.spots: list[Spot] = []
         is_raised = theme.projecting or theme.reading > 1
         self._least = is_raised * theme.type_size(12) / painter.transform().m11()
@@ -125,10 +140,26 @@ class Pen:
         if size < self._least and rect.height() > size:
             size = int(min(self._least, size * MOST_RAISED, rect.height()))
         if (wide := text_width(text, size, bold)) > rect.width() + 1:
-            size = max(int(size * rect.width() / wide), 6)
+            size = max(int(size * rect.width() / wide), LEAST_SIZE)
+            wide = text_width(text, size, bold)
+        if wide > self.width:
+            text = shortened(text, lambda start: text_width(start, size, bold) <= self.width)
         self.painter.setFont(font(size, bold, family))
         self.painter.setPen(colour or self.colours.ink)
-        self.painter.drawText(rect, align | Qt.TextFlag.TextDontClip, text)
+        self._write(self._on_page(rect, min(wide, self.width), size, align), align, text)
+
+    def _on_page(self, rect: QRectF, wide: float, high: float, align: Qt.AlignmentFlag) -> QRectF:
+        """`rect`, moved just far enough that the page's edge does not cut what is written in it."""
+        x, y, width, height = rect.x(), rect.y(), rect.width(), rect.height()
+        across = 0 if align & _AT_LEFT else 1 if align & _AT_RIGHT else 0.5
+        left, top = x + across * (width - wide), y + (0 if align & _AT_TOP else height - high) / 2
+        right, bottom = self.width - wide, self.height - high
+        if (0 <= left <= right and 0 <= top <= bottom) or self.painter.transform() != self._page:
+            return rect
+        return rect.translated(max(min(left, right), 0) - left, max(min(top, bottom), 0) - top)
+
+    def _write(self, rect: QRectF, flags: int, text: str) -> None:
+        self.painter.drawText(rect, flags | Qt.TextFlag.TextDontClip, text)
 
     def heading(self, left: float, top: float, width: float, text: str) -> None:
         """A small title within a page, 16 high."""
@@ -142,9 +173,11 @@ class Pen:
         colour: QColor | None = None,
         align: Qt.AlignmentFlag = TOP_LEFT,
     ) -> None:
-        self.painter.setFont(font(size))
+        """Several lines, made smaller if that is what it takes to fit."""
+        rect = rect & QRectF(0, 0, self.width, self.height)
+        self.painter.setFont(font(_paragraph_size(text, size, rect.width(), rect.height())))
         self.painter.setPen(colour or self.colours.muted)
-        self.painter.drawText(rect, align | Qt.TextFlag.TextWordWrap, text)
+        self._write(rect, align | Qt.TextFlag.TextWordWrap, text)
 
     def message(self, text: str) -> None:
         """Words in the middle of the page, for when there is no picture."""

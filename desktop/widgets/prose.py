@@ -6,11 +6,12 @@ import tomllib
 from functools import cache
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QCursor
+from PySide6.QtGui import QCursor, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLabel, QToolTip
 
 from assets import FOLDER
 from desktop.shell.theme import theme
+from desktop.widgets.pen import LEAST_SIZE
 
 
 @cache
@@ -40,6 +41,8 @@ def as_html(text: str) -> str:
 
 
 class Prose(QLabel):
+    """Where its height is fixed, its type is made smaller until all of it fits."""
+
     def __init__(self, style: str) -> None:
         super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.setObjectName(style)
@@ -49,7 +52,21 @@ class Prose(QLabel):
 
     def write(self, text: str, links: bool = True) -> None:
         self._plain, self._has_links = text, links
-        self.setText(as_html(text) if links else f"<span>{html.escape(text)}</span>")
+        marked = as_html(text) if links else f"<span>{html.escape(text)}</span>"
+        self.setText(marked)
+        size = self.font().pixelSize()
+        while size > LEAST_SIZE and self._overflows():
+            size -= 1
+            self.setText(f'<div style="font-size: {size}px">{marked}</div>')
+
+    def _overflows(self) -> bool:
+        return self.isVisible() and self.heightForWidth(self.width()) > self.maximumHeight()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.write(self._plain, self._has_links)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.write(self._plain, self._has_links)
 
     def text(self) -> str:
         return self._plain

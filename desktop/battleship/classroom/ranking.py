@@ -7,6 +7,7 @@ from ai.battleship.roster import Roster
 from desktop.battleship.classroom.scene import Scene
 from desktop.battleship.placer.labelling import draw_game
 from desktop.widgets.canvas import Canvas
+from desktop.widgets.fitting import abridged
 from desktop.widgets.pen import Pen
 from desktop.widgets.table import Cell, TablePage
 
@@ -47,7 +48,7 @@ class ChosenGame(Canvas[Scene]):
 
     def refresh(self, scene: Scene) -> None:
         name = scene.group.roster.names[scene.chosen]
-        self.caption(f"{len(scene.target.shots)} shots", name[:24] + "…" * (len(name) > 24))
+        self.caption(f"{len(scene.target.shots)} shots", abridged(name, 25))
 
     def draw(self, pen: Pen, scene: Scene) -> None:
         draw_game(pen, QRectF(0, 0, pen.width, pen.height), scene.target)

@@ -9,6 +9,7 @@ from ai.lab.files import SUFFIX
 from desktop.shell import dialogs
 from desktop.shell.trainer import Trainer
 from desktop.widgets.controls import Choice
+from desktop.widgets.fitting import abridged
 
 FILE = "file"
 
@@ -26,7 +27,7 @@ class Opponent(Choice):
     def _show(self) -> None:
         if place := self._trainer.place:
             name = place.run.settings.shooter
-            text, trees = Path(name).stem[:24], place.run.settings.shooter_trees
+            text, trees = abridged(Path(name).stem, 25), place.run.settings.shooter_trees
             if trees and name not in YARDSTICKS:
                 text += f", up to {trees:,} trees"
             self.select(name if name in PLAYERS else FILE, text)
