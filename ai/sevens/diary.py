@@ -25,11 +25,15 @@ class Diary(NamedTuple):
     """Shape (1,)."""
     snapshot: Network
     """Gets the weights as they are after the last update that there is room for."""
+    trace: Network
+    """Gets the trace that the same update used, under the rule that has one."""
 
     @classmethod
     def blank(cls, network: Network, room: int) -> "Diary":
         deck, count = np.zeros(52, np.int64), np.zeros(1, np.int64)
-        return cls(deck, np.empty(MAX_MOVES, MOVE), np.zeros(room, UPDATE), count, network.copy())
+        moves, updates = np.empty(MAX_MOVES, MOVE), np.zeros(room, UPDATE)
+        trace = Network.zeros(network.kind, network.hidden)
+        return cls(deck, moves, updates, count, network.copy(), trace)
 
 
 @inner
@@ -52,3 +56,10 @@ def note(
         row["y"], row["rate"], row["change"] = y, rate, change
         if count + 1 == len(diary.updates):
             blend(diary.snapshot, 0.0, network, 1.0)
+
+
+@inner
+def note_trace(diary: Diary, trace: Network) -> None:
+    """Write down the trace of the update that has just been noted."""
+    if diary.update_count[0] == len(diary.updates):
+        blend(diary.trace, 0.0, trace, 1.0)

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.lab.arrays import Array
+from ai.lab.kernel import kernel
 from ai.sevens.cards import SEVEN, cards_in
 from ai.sevens.inputs import CARDS, STACK_ENDS, encode
-from ai.sevens.network import Activity, Network, forward, sigmoid
+from ai.sevens.network import Activity, Network, add_gradient, forward, sigmoid
 from ai.sevens.view import View, after, options
 
 
@@ -49,6 +50,23 @@ def read(network: Network, position: View) -> Reading:
     return Reading(active, activity.units, total, sigmoid(total))
 
 
+def gradient(network: Network, position: View) -> Network:
+    """∂sum/∂w for every weight, by the trainer's own backward pass."""
+    reading, slopes = read(network, position), Network.zeros(network.kind, network.hidden)
+    _add_gradient(slopes, network, reading.inputs, reading.units)
+    return slopes
+
+
+@kernel
+def _add_gradient(into: Network, network: Network, active: Array, units: Array) -> None:
+    add_gradient(into, 1.0, network, active, units)
+
+
+def largest(values: Network) -> Weight:
+    """The input's weight, biases aside, with the largest of these values, whatever its sign."""
+    return Weight(*divmod(int(np.abs(values.weights[:-1]).argmax()), values.weights.shape[1]))
+
+
 def card_values(network: Network, view: View) -> dict[int, float]:
     """The win chance after each legal card, best first."""
     readings = {card: read(network, after(view, card)) for card in cards_in(options(view))}
@@ -70,6 +88,11 @@ def pulls(network: Network, reading: Reading) -> Array:
 def unit_shares(network: Network, reading: Reading) -> Array:
     """What each hidden unit adds to the sum."""
     return np.asarray(network.output[:-1] * reading.units)
+
+
+def unit_helps(network: Network, unit: int) -> bool:
+    """Whether a hidden unit raises the win chance when it fires."""
+    return bool(network.output[unit] > 0)
 
 
 def main_unit(network: Network, reading: Reading, input_: int) -> int:

@@ -11,10 +11,11 @@ from ai.lab.arrays import Array
 from ai.lab.kernel import kernel
 from ai.sevens.diary import Diary
 from ai.sevens.history import History
+from ai.sevens.insight import Weight, gradient, largest
 from ai.sevens.network import Activity, Network, rate, sigmoid
 from ai.sevens.rules import deal, move, reward
 from ai.sevens.selfplay import Recipe, Seats, alpha_at, self_play
-from ai.sevens.td import TRACES
+from ai.sevens.td import RETURNS, TRACES
 from ai.sevens.view import Memories, after, forget, remember, view_of
 
 
@@ -45,6 +46,26 @@ class Update(NamedTuple):
     target: float
     y: float
     rate: float
+    change: float
+
+
+class Arithmetic(NamedTuple):
+    """What one update does to one weight: Δw = rate · error · slope · gradient.
+
+    With a trace, that stands in place of slope · gradient.
+    """
+
+    weight: Weight
+    rate: float
+    """α, or under the classic rule α · λᵏ."""
+    error: float
+    """target − y"""
+    slope: float
+    """The sigmoid's, y(1 − y). It is 1 under `returns`, whose loss cancels it."""
+    gradient: float
+    """∂sum/∂w in the position that is corrected."""
+    trace: float | None
+    """e, with this position's slope · gradient added."""
     change: float
 
 
@@ -156,9 +177,36 @@ class GameRecord:
         """k: how many updates of its burst came before this event's."""
         return self.burst(event.updates).index(event.updates) if event.kind is Kind.UPDATE else 0
 
+    def credit(self, age: int) -> float:
+        """λᵏ: the share of a correction that reaches a position of this age."""
+        return self.recipe.lambda_**age
+
+    def arithmetic(self, number: int, weight: Weight | None = None) -> Arithmetic:
+        """For a weight, or else for the input's weight that the update moves most."""
+        update, rule = self.update(number), self.recipe.rule
+        position = self.history.moves[self.trails[update.seat][update.index]].position
+        gradients = gradient(self.network_at(number - 1), position)
+        direction = self._replay(number)[0].trace if rule == TRACES else gradients
+        weight = weight or largest(direction)
+        return Arithmetic(
+            weight,
+            update.rate,
+            error=update.target - update.y,
+            slope=1.0 if rule == RETURNS else update.y * (1 - update.y),
+            gradient=weight.of(gradients),
+            trace=weight.of(direction) if rule == TRACES else None,
+            change=update.change * weight.of(direction),
+        )
+
     def cursor_of(self, number: int) -> int:
         """Where an update stands in `events`."""
         return next(cursor for cursor, event in enumerate(self.events) if event.updates == number)
+
+    @property
+    def largest_change(self) -> float:
+        """The furthest that the whole game moved any weight."""
+        pairs = zip(self.before[1:], self.after[1:], strict=True)
+        return max(float(np.abs(new - old).max(initial=0)) for old, new in pairs)
 
     @cached_property
     def move_cursors(self) -> list[int]:

@@ -1,14 +1,15 @@
 """Temporal-difference learning: three ways to correct an earlier guess by a later one.
 
 Each seat keeps a `Trail` of the positions after its own moves. y is the network's win chance for
-one of them, computed afresh, and the target is a later guess or the game's result.
+one of them, computed afresh, and the target is a later guess or the game's result. x is the
+gradient of the sum that goes into the sigmoid: with no hidden layer, that is just the inputs.
 """
 
 from typing import NamedTuple
 
 from ai.lab.arrays import Array
 from ai.lab.kernel import inner
-from ai.sevens.diary import Diary, note
+from ai.sevens.diary import Diary, note, note_trace
 from ai.sevens.network import Network, add_gradient, blend, forward, sigmoid
 
 RULES = ("classic", "traces", "returns")
@@ -72,6 +73,7 @@ def traces_update(
     change = step.alpha * (target - y)
     blend(network, 1.0, trace, change)
     note(diary, network, trail.seat, index, target, y, step.alpha, change)
+    note_trace(diary, trace)
 
 
 @inner

@@ -11,7 +11,7 @@ from ai.sevens.history import Move
 from ai.sevens.insight import Reading, Weight
 from ai.sevens.learner import SevensState
 from ai.sevens.network import Network
-from ai.sevens.record import Event, GameRecord, Kind, Update
+from ai.sevens.record import Arithmetic, Event, GameRecord, Kind, Update
 from ai.sevens.settings import SevensSettings
 from ai.sevens.view import View
 from desktop.shell.stepping import Place
@@ -107,6 +107,11 @@ class Scene:
         if unit is None:
             unit = insight.main_unit(self.network, self.reading, input_)
         return Weight(input_, unit)
+
+    @cached_property
+    def arithmetic(self) -> Arithmetic:
+        """Of this step's update, or of the first that this move causes."""
+        return self.record.arithmetic(self.event.updates + (not self.update), self.weight)
 
     def input_of(self, card: int) -> int:
         return insight.input_of(self.network.kind, self.position, self.reading, card)

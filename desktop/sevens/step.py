@@ -1,5 +1,6 @@
 """The arithmetic of this step, and how its credit passes back through the game."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -7,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from ai.sevens.history import SEATS, spell
+from ai.sevens.names import weight_name
 from ai.sevens.record import Kind, Update
 from desktop.sevens.scene import Scene
 from desktop.shell.theme import mix, theme
@@ -15,19 +17,20 @@ from desktop.widgets.heat import reach_of
 from desktop.widgets.pen import LEFT, Pen, cell, signed
 
 EQUATIONS = {
-    "classic": "Δw = α · λᵏ · (target − y) · y(1 − y)",
+    "classic": "Δw = α · λᵏ · (target − y) · y(1 − y) · g",
     "traces": "Δw = α · (target − y) · e",
-    "returns": "Δw = α · (target − y)",
+    "returns": "Δw = α · (target − y) · g",
 }
 MOST_BARS = 30
+TOP, LINE, MOST_LINES = 28, 20, 8
 Figures = list[tuple[str, str]]
 
 
-def small(value: float) -> str:
-    """A signed number that may be tiny, with its first digits showing."""
-    if value and abs(value) < 1e-6:
-        return f"{value:+.1e}".replace("-", "−")
-    return signed(value, 7 if abs(value) < 1e-4 else 6)
+def significant(value: float) -> str:
+    """A signed number to four significant digits, however tiny it is."""
+    if abs(value) < 1e-6:
+        return f"{value:+.3e}".replace("-", "−") if value else "0"
+    return signed(value, max(3 - math.floor(math.log10(abs(value))), 0))
 
 
 class ThisStep(Canvas[Scene]):
@@ -36,8 +39,13 @@ class ThisStep(Canvas[Scene]):
         "**Temporal-difference learning** corrects an earlier guess *y* toward a later one, the "
         "*target*, which knows a little more. Only when the game ends is the target the truth.\n\n"
         "**α** sets the size of a correction. **λ** sets how far back it reaches: a position *k* "
-        "moves older gets λᵏ of the credit. **ε** is how often a random card is tried.\n\nThese "
-        "are the trainer's own numbers. Click a bar to go to that update."
+        "moves older gets λᵏ of the credit. **ε** is how often a random card is tried.\n\nThe "
+        "**gradient** *g* is how fast the sum before the sigmoid grows with one weight. With no "
+        "hidden layer it is that weight's input *x*. Into a hidden unit it is *x* times the unit's "
+        "own weight *v*, or 0 if the unit does not fire. Out of a unit it is the unit's activity "
+        "*h*.\n\nThe rows joined by × multiply to Δw, and are the trainer's own numbers. They are "
+        "for the weight that you click, or else for the input's weight that moves most. Click a "
+        "bar to go to that update."
     )
     design = (320, 295)
 
@@ -75,12 +83,14 @@ class ThisStep(Canvas[Scene]):
             heading, figures = "win chance = sigmoid(sum)", self._valuation(scene)
         pen.text(QRectF(0, 0, pen.width, 26), heading, 15, align=LEFT, bold=True)
         for index, (name, value) in enumerate(figures):
-            line = QRectF(0, 29 + 23 * index, pen.width, 23)
+            line = QRectF(0, TOP + LINE * index, pen.width, LINE)
             pen.figure(line, name, value, now=name.startswith(("Δw", "win chance")))
             pen.rule(0, pen.width, line.bottom(), pen.colours.well)
-        below = QRectF(0, 29 + 23 * 6 + 6, pen.width, pen.height - 29 - 23 * 6 - 6)
+        below = QRectF(0, 0, pen.width, pen.height).adjusted(0, TOP + LINE * MOST_LINES + 6, 0, 0)
         if kind is Kind.SUMMARY:
-            self._draw_ripple(pen, scene, below.adjusted(0, -46, 0, 0))
+            self._draw_ripple(
+                pen, scene, below.adjusted(0, LINE * (len(figures) - MOST_LINES), 0, 0)
+            )
         else:
             self._draw_credit(pen, scene, below)
 
@@ -102,34 +112,33 @@ class ThisStep(Canvas[Scene]):
             (f"target: {target}", f"{update.target:.6f}"),
             ("y: the guess being corrected", f"{update.y:.6f}"),
         ]
-        slope, each = f"{update.y * (1 - update.y):.4f}", "for each active input"
-        if settings.rule == "classic":
-            rate = f"α · λᵏ, with λ = {settings.lambda_:g} and k = {age}"
-            figures += [(rate, f"{update.rate:.3g}"), ("y(1 − y)", slope)]
-        elif settings.rule == "traces":
-            figures += [
-                ("α", f"{update.rate:.3g}"),
-                (f"e ← {settings.lambda_:g} e + y(1 − y), where on", slope),
-            ]
-            each = "for each unit of trace e"
+        terms = scene.arithmetic
+        error = ("× (target − y)", significant(terms.error))
+        slope = ("y(1 − y)", significant(terms.slope))
+        source = "h" if terms.weight.input is None else "x · v" if scene.network.hidden else "x"
+        if source == "x · v":
+            source += " if the unit fires"
+        gradient = (f"g: the gradient, {source}", significant(terms.gradient))
+        rate = f"{terms.rate:.4g}"
+        if terms.trace is not None:
+            trace = f"× e, now {settings.lambda_:g} e + y(1 − y) · g"
+            figures += [gradient, ("α", rate), error, (trace, significant(terms.trace))]
+        elif settings.rule == "classic":
+            figures += [(f"α · λᵏ, with λ = {settings.lambda_:g} and k = {age}", rate), error]
+            figures += [(f"× {name}", value) for name, value in (slope, gradient)]
         else:
-            figures += [
-                ("target − y", signed(update.target - update.y, 4)),
-                ("α, as it now stands", f"{update.rate:.3g}"),
-            ]
-        if scene.network.hidden and settings.rule != "traces":
-            each = "times each weight's gradient"
-        figures.append((f"Δw {each}", small(update.change)))
+            figures += [("α, as it now stands", rate), error, (f"× {gradient[0]}", gradient[1])]
+        name = weight_name(scene.network, terms.weight)
+        figures.append((f"Δw of {name}", significant(terms.change)))
         return [*figures, ("y afterwards", f"{scene.corrected:.6f}")] if scene.update else figures
 
     def _summary(self, scene: Scene) -> Figures:
         record = scene.record
-        change = np.abs(record.after.weights - record.before.weights).max()
         return [
             ("moves", f"{len(record.moves):,}"),
             ("of which explored at random", f"{record.moves['explored'].sum():,}"),
             ("updates", f"{record.update_count:,}"),
-            ("Δw over the game, at most", f"±{change:.5f}"),
+            ("Δw over the game, largest in size", f"{record.largest_change:.5f}"),
         ]
 
     def _draw_credit(self, pen: Pen, scene: Scene, area: QRectF) -> None:
@@ -151,7 +160,7 @@ class ThisStep(Canvas[Scene]):
         for age in range(min(positions, count)):
             lane, credit = (
                 cell(bars, 1, count, 0, count - 1 - age, gap=3),
-                scene.settings.lambda_**age,
+                record.credit(age),
             )
             is_now = age == now or (len(burst) == 1 and now == 0)
             fill = c.violet if is_now else mix(c.panel, c.violet, 0.55 if age < now else 0.25)

@@ -74,4 +74,4 @@ def _update(scene: Scene, update: Update) -> str:
     text = f"{text} {goal}, {update.target:.1%}."
     if scene.settings.rule == "traces":
         return f"{text} The trace passes the same error back to every earlier position at once."
-    return f"{text} It gets {scene.settings.lambda_**age:.2g} of the full credit." if age else text
+    return f"{text} It gets {scene.record.credit(age):.2g} of the full credit." if age else text

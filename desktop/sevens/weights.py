@@ -28,7 +28,9 @@ class Weights(Canvas[Scene]):
         "and orange lowers it. Their sum goes through the *sigmoid*, which squeezes any number "
         "into 0–100%.\n\nWith a hidden layer the inputs feed **units** first, and only those with "
         "a positive sum *fire*. So an input's pull depends on the rest of the position. Click a "
-        "unit to see what it responds to.\n\nIn a pattern, ● is a card of mine and ○ is not, from "
+        "unit to see what it responds to: blue then wakes the unit and orange silences it, and the "
+        "unit itself may raise the win chance or lower it.\n\n"
+        "In a pattern, ● is a card of mine and ○ is not, from "
         "the table outward. Click any weight for its history, or to edit it."
     )
     design = (385, 295)
@@ -54,7 +56,11 @@ class Weights(Canvas[Scene]):
         """Each unit, coloured by what it adds to the sum. Returns the height used."""
         c, hidden, firing = pen.colours, scene.network.hidden, scene.reading.units > 0
         shares = insight.unit_shares(scene.network, scene.reading)
-        pen.heading(0, 0, pen.width, f"Hidden units: {firing.sum()} of {hidden} fire now")
+        title = f"Hidden units: {firing.sum()} of {hidden} fire now"
+        if (chosen := scene.selection.unit) is not None:
+            effect = "raises" if insight.unit_helps(scene.network, chosen) else "lowers"
+            title = f"When unit {chosen + 1} fires, it {effect} the win chance"
+        pen.heading(0, 0, pen.width, title)
         columns = (
             16 if hidden <= 32 and scene.network.kind != CARDS else 32 if hidden <= 128 else 64
         )
@@ -100,7 +106,8 @@ class Weights(Canvas[Scene]):
                     if input_ in scene.reading.inputs:
                         pen.box(rect, line=pen.colours.ink, width=1.3)
                     self._spot(pen, scene, rect, input_, values)
-        draw_key(pen, QRectF(0, area.bottom() - 14, pen.width, 14), reach, "hurts", "helps")
+        ends = ("hurts", "helps") if unit is None else ("silences it", "wakes it")
+        draw_key(pen, QRectF(0, area.bottom() - 14, pen.width, 14), reach, *ends)
 
     def _draw_active(self, pen: Pen, scene: Scene, area: QRectF, values: Array) -> None:
         """The eight half-suits, and the other inputs that matter most now."""

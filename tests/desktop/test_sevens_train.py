@@ -1,3 +1,6 @@
+from dataclasses import replace
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -5,7 +8,13 @@ from PySide6.QtTest import QTest
 
 from ai.sevens.cards import cards_in
 from ai.sevens.history import spell
+from ai.sevens.insight import Weight
+from ai.sevens.learner import SEVENS
+from ai.sevens.names import weight_name
 from ai.sevens.record import Kind
+from ai.sevens.td import RULES
+from desktop.sevens.scene import Selection
+from desktop.widgets.pen import Pen
 from tests.desktop.driving import click, click_spot, press, settle, show, spots, type_number
 
 
@@ -44,6 +53,59 @@ def test_every_page_draws_every_kind_of_step(view, preset):
             assert not page.grab().isNull()
         assert view.sentence.text().endswith(".")
     assert len(view.calibration.shown.lines[1].x)
+
+
+def written_on(page, monkeypatch):
+    texts = []
+    with monkeypatch.context() as patch:
+        patch.setattr(Pen, "_write", lambda pen, rect, flags, text: texts.append(text))
+        page.grab()
+    return texts
+
+
+@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("preset", ["classic", "hidden", "strong"])
+def test_the_rows_of_this_step_multiply_to_the_weights_change(view, preset, rule, monkeypatch):
+    view.trainer.begin(preset, replace(SEVENS.presets[preset].settings, rule=rule))
+    settle()
+    scene = go(view, 2, Kind.UPDATE, 30)
+    assert scene.settings.rule == rule
+    before, after = (scene.record.network_at(scene.event.updates - back) for back in (1, 0))
+    moved = np.abs(after.weights - before.weights)[:-1]
+    most = Weight(*divmod(int(moved.argmax()), moved.shape[1]))
+    inputs = [*scene.reading.inputs[[0, -2]].tolist(), int(moved.sum(axis=1).argmin())]
+    picks = [Selection(), *(Selection(input_) for input_ in inputs)]
+    if before.hidden:
+        silent = int(scene.reading.units.argmin())
+        picks += [Selection(None, most.unit), Selection(*most), Selection(inputs[0], silent)]
+    for pick in picks:
+        scene.select(pick)
+        settle()
+        weight, texts = view.scene.arithmetic.weight, written_on(view.step, monkeypatch)
+        rows = dict(pairwise(texts))
+        factors = [float(rows[name].replace("−", "-")) for name in rows if name[0] in "α×"]
+        shown = float(rows[f"Δw of {weight_name(before, weight)}"].replace("−", "-"))
+        # The weights are float32, which rounds a change by up to half of its last place.
+        change = pytest.approx(
+            weight.of(after) - weight.of(before),
+            rel=2e-3,
+            abs=float(np.spacing(np.float32(abs(weight.of(before))))),
+        )
+        assert (np.prod(factors), shown) == (change, change)
+        assert len(factors) == (4 if rule == "classic" else 3)
+        assert weight == view.scene.weight if view.scene.weight else shown != 0
+
+
+def test_a_unit_says_which_way_it_moves_the_win_chance(view, monkeypatch):
+    view.presets.pick("hidden")
+    settle()
+    output = view.scene.network.output[:-1]
+    for unit, effect in ((int(output.argmin()), "lowers"), (int(output.argmax()), "raises")):
+        view.scene.select(Selection(None, unit))
+        settle()
+        texts = written_on(view.weights, monkeypatch)
+        assert f"When unit {unit + 1} fires, it {effect} the win chance" in texts
+        assert not any("helps" in text or "hurts" in text for text in texts)
 
 
 def test_a_card_lights_its_weight_whose_history_is_the_runs(view):
