@@ -14,7 +14,7 @@ from ai.battleship.placing import APART, MAX_CANDIDATES, RANDOM, ClassPlacer, Fo
 from ai.battleship.rules import RULES, SQUARES
 from ai.battleship.shooting import ForestShooter, Shooter
 from ai.battleship.yardsticks import YARDSTICKS
-from ai.lab import files
+from ai.lab import files, tables
 from ai.lab.arrays import Arrays, checked
 from ai.lab.errors import UserError
 from ai.lab.learner import AnyLearner, choose
@@ -50,7 +50,7 @@ def shooter(name: str, rules: str = "hit-miss") -> Shooter:
 def placer(name: str) -> Placer:
     """A placer from `PLACERS`, that of a saved placer or duel, or a table of a class's fleets."""
     key = name.strip().lower()
-    if key.endswith(roster.SUFFIXES):
+    if key.endswith(tables.SUFFIXES):
         return ClassPlacer(name, roster.read_fleets(Path(name)))
     if key in ("random", "apart"):
         return APART if key == "apart" else RANDOM
@@ -124,7 +124,7 @@ def pack_placer(opponent: Placer) -> Arrays:
 def unpack_placer(arrays: Arrays, name: str) -> Placer:
     if name.lower() in PLACERS:
         return placer(name)
-    if name.lower().endswith(roster.SUFFIXES):
+    if name.lower().endswith(tables.SUFFIXES):
         if not len(models := checked_fleets(arrays, "placer_fleets")):
             raise UserError("it holds none of the class's fleets")
         return ClassPlacer(name, models)

@@ -1,7 +1,6 @@
 """Reading a class's fleets from a table, as a web form or a spreadsheet saves it."""
 
-import csv
-import io
+import logging
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -13,15 +12,13 @@ import numpy as np
 
 from ai.battleship.fleets import placement_between, ship_squares
 from ai.battleship.rules import SHIP_NAMES, SHIPS, SQUARE_NAMES, parse_square
+from ai.lab import tables
 from ai.lab.arrays import Array
 from ai.lab.errors import UserError
+from ai.lab.people import NameColumns, heading_words
 
-SUFFIXES = (".csv", ".tsv", ".txt")
-MAX_BYTES = 5 * 2**20
 MAX_FLEETS = 10_000
-DELIMITERS = ",;\t|"
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "mac_roman"]
-"""Excel's. A table has too few words to choose among all encodings: a dash can pass for Korean."""
+HEADER_ROWS = 100
 _SQUARE = r"([a-z]) ?([0-9]{1,3})"
 _ENDS = re.compile(rf"{_SQUARE} ?(?:to|[^a-z0-9 ]{{1,3}})? ?{_SQUARE}")
 
@@ -43,6 +40,8 @@ class Roster(NamedTuple):
     names: tuple[str, ...]
     fleets: Array
     problems: tuple[Problem, ...] = ()
+    notes: tuple[str, ...] = ()
+    """A sentence for each entry that a later one replaced."""
 
     @property
     def bad_rows(self) -> int:
@@ -56,13 +55,15 @@ def read_fleets(path: Path) -> Array:
         count = f"{roster.bad_rows:,} bad {'fleet' if roster.bad_rows == 1 else 'fleets'}"
         lines = "".join(f"\n  {problem}" for problem in roster.problems)
         raise UserError(f"{path} has {count}. Mend or delete these rows:{lines}")
+    for note in roster.notes:
+        logging.getLogger(__name__).warning("Note: %s", note)
     return roster.fleets
 
 
 def read(path: Path) -> Roster:
     try:
         with path.open("rb") as file:
-            return parse(file.read(MAX_BYTES + 1))
+            return parse(file.read(tables.MAX_BYTES + 1))
     except OSError as error:
         raise UserError(f"Cannot open {path}: {error.strerror}.") from error
     except UserError as error:
@@ -70,67 +71,70 @@ def read(path: Path) -> Roster:
 
 
 def parse(content: bytes) -> Roster:
-    from charset_normalizer import from_bytes
-
-    if len(content) > MAX_BYTES:
-        raise UserError(f"it is larger than the limit of {MAX_BYTES >> 20} MB.")
-    if not content.strip():
-        raise UserError("it is empty.")
-    text = from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()
-    rows, top, columns = _find_table(str(text or ""))
-    header = rows[top]
-    name_columns = [
-        index
-        for index, cell in enumerate(header)
-        if index not in columns and "name" in _words(cell)
-    ]
+    entries, notes = _latest_entries(*_find_table(content))
+    if not entries:
+        raise UserError("there are no fleets under its header.")
     names, fleets, problems = [], [], []
-    for number, row in enumerate(rows[top + 1 :], top + 2):
-        cells = row + [""] * (len(header) - len(row))
-        name = " ".join(filter(None, (cells[index] for index in name_columns)))
-        ships = [cells[index] for index in columns]
-        if row == header or not (name or any(ships)):
-            continue
+    for number, name, ships in entries:
         fleet = np.full(SHIPS, -1, np.int16)
         if found := [Problem(number, name, *fault) for fault in _place_ships(ships, fleet)]:
             problems += found
         else:
             names.append(name or f"Row {number}")
             fleets.append(fleet)
-        if len(fleets) + len(problems) // SHIPS > MAX_FLEETS:
-            raise UserError(f"it has more than the limit of {MAX_FLEETS:,} fleets.")
-    if not fleets and not problems:
-        raise UserError("there are no fleets under its header.")
-    return Roster(tuple(names), np.array(fleets, np.int16).reshape(-1, SHIPS), tuple(problems))
+    placed = np.array(fleets, np.int16).reshape(-1, SHIPS)
+    return Roster(tuple(names), placed, tuple(problems), tuple(notes))
 
 
-def _words(cell: str) -> list[str]:
-    return re.findall("[a-z]+", cell.lower())
+class _Entry(NamedTuple):
+    row: int
+    name: str
+    ships: list[str]
 
 
-def _find_table(text: str) -> tuple[list[list[str]], int, list[int]]:
-    """The rows, the header's index, and each ship's column. The header settles the delimiter."""
-    best: dict[str, list[int]] = {}
-    for delimiter in DELIMITERS:
-        reader = csv.reader(
-            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
-        )
-        try:
-            written = list(reader)
-        except csv.Error:
+def _latest_entries(
+    rows: list[list[str]], top: int, columns: list[int]
+) -> tuple[list[_Entry], list[str]]:
+    """Each person's last entry, and a note for each that it replaces."""
+    header = _tidied(rows[top])
+    who = NameColumns(header, taken=columns)
+    entries: dict[object, _Entry] = {}
+    notes: list[str] = []
+    for number, row in enumerate(rows[top + 1 :], top + 2):
+        if not any(row):
             continue
-        rows = [[" ".join(cell.split()) for cell in row] for row in written]
-        for top, row in enumerate(rows[:100]):
-            found = _ship_columns(row)
+        cells = _tidied(row) + [""] * (len(header) - len(row))
+        (name, key), ships = who.person(cells), [cells[index] for index in columns]
+        if cells == header or not (name or any(ships)):
+            continue
+        if old := entries.pop(key, None):
+            notes.append(f"Row {number} ({name}) replaces row {old.row}, which has the same name.")
+        entries[key or number] = _Entry(number, name, ships)
+        if len(entries) + len(notes) > MAX_FLEETS:
+            raise UserError(f"it has more than the limit of {MAX_FLEETS:,} fleets.")
+    return list(entries.values()), notes
+
+
+def _tidied(row: list[str]) -> list[str]:
+    return [" ".join(cell.split()) for cell in row]
+
+
+def _find_table(content: bytes) -> tuple[list[list[str]], int, list[int]]:
+    """The rows, the header's index, and each ship's column. The header settles which sheet."""
+    best: dict[str, list[int]] = {}
+    for rows, delimiter in tables.sheets(content):
+        for top, row in enumerate(rows[:HEADER_ROWS]):
+            found = _ship_columns(_tidied(row))
             if len(found) == SHIPS:
                 if twice := [ship for ship, columns in found.items() if len(columns) > 1]:
                     raise UserError(f"it has two columns for the {twice[0]}. Rename or delete one.")
                 columns = [found[ship][0] for ship in SHIP_NAMES]
-                _check_quotes(written, delimiter, max(columns))
+                if delimiter:
+                    _check_quotes(rows, delimiter, max(columns))
                 return rows, top, columns
             best = max(best, found, key=len)
     missing = ", ".join(ship for ship in SHIP_NAMES if len(best) < 2 or ship not in best)
-    cure = "Save the sheet as CSV, with a header row that names the five ships."
+    cure = "Save the sheet as CSV or .xlsx, with a header row that names the five ships."
     raise UserError(f"it has no column for: {missing}. {cure}")
 
 
@@ -149,7 +153,7 @@ def _ship_columns(row: list[str]) -> dict[str, list[int]]:
     """A form heads a column with its question, so a ship's name may be one word of many."""
     exact: dict[str, list[int]] = {}
     mentioned: dict[str, list[int]] = {}
-    for index, words in enumerate(map(_words, row)):
+    for index, words in enumerate(map(heading_words, row)):
         ships = [ship for ship in SHIP_NAMES if ship in words]
         if len(ships) == 2 and "battleship" in ships:  # It is also the name of the game.
             ships.remove("battleship")

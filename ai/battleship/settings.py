@@ -48,7 +48,7 @@ class ShooterSettings(Settings):
     placer: str = setting(
         "random",
         "Placer",
-        "Who hides the training fleets: random, apart, learned, a saved file, or a class's CSV.",
+        "Who hides the training fleets: random, apart, learned, a saved file, or a class's table.",
     )
     neighbours: bool = setting(
         True, "Features: neighbours", "The 12 squares within two steps.", live=True

@@ -11,6 +11,7 @@ from ai.battleship import classroom, roster, study
 from ai.battleship.fleets import SYMMETRIES, Purpose, checked_fleets, touching, written
 from ai.battleship.placing import ClassPlacer, occupied
 from ai.battleship.shooting import Games
+from ai.lab import tables
 from ai.lab.errors import UserError
 from tests.battleship import test_rules
 
@@ -97,7 +98,7 @@ def test_every_fault_is_reported_by_row_ship_and_cause():
         (HEADER.encode(), "no fleets"),
         (TEXT.replace("Cruiser", "Frigate").encode(), "no column for: cruiser\\."),
         (TEXT.replace("Name", "Carrier").encode(), "two columns for the carrier"),
-        (codecs.BOM_UTF8 + b"x" * roster.MAX_BYTES, "limit of 5 MB"),
+        (codecs.BOM_UTF8 + b"x" * tables.MAX_BYTES, "limit of 5 MB"),
         ((HEADER + f"A,{GOOD}\n" * 10_001).encode(), "limit of 10,000 fleets"),
         (b"PK\x03\x04" + bytes(range(256)) * 9, "Save the sheet as CSV"),
     ],

@@ -33,6 +33,11 @@ def open_file(view, tmp_path, monkeypatch):
     return open_
 
 
+def test_a_replaced_entry_is_noted(view, open_file):
+    open_file(f"{HEADER}Red,{GOOD}\nRed,{GOOD}\n")
+    assert "Row 3 (Red) replaces row 2" in view.sentence.text()
+
+
 def test_a_class_is_ranked_and_a_row_shows_its_game(view, open_file):
     assert "24 fleets of an invented class" in view.sentence.text()
     open_file(EXAMPLE.read_text(encoding="utf-8"))

@@ -14,6 +14,8 @@ from ai.battleship.classroom import Rematch
 from ai.battleship.roster import Roster
 from ai.battleship.rules import RULES
 from ai.battleship.shooting import caveat
+from ai.lab import tables
+from ai.lab.words import counted
 from desktop.battleship.classroom.habits import ClassHabits, ClassMap
 from desktop.battleship.classroom.ranking import ChosenGame, Problems, Ranking
 from desktop.battleship.classroom.rematch import RematchResult, verdict
@@ -23,11 +25,13 @@ from desktop.shell import dialogs
 from desktop.shell.poses import striking
 from desktop.shell.worker import Worker
 from desktop.widgets.controls import STRETCH, Choice, button, frame, row
+from desktop.widgets.fitting import abridged
 from desktop.widgets.panel import Panel
 from desktop.widgets.panels import Panels
 
 EXAMPLE = "an invented class"
 GAMES_AT_ONCE = 8
+MOST_NOTES = 2
 PROGRESS_STEPS = 100
 
 
@@ -54,7 +58,7 @@ class ClassView(ResultsView):
         self._problem_panels = Panels([(Panel(self.problems), 1)])
         self._source = ""
 
-        self.open_button = button("Open a class's fleets…", self.open, "A CSV file")
+        self.open_button = button("Open a class's fleets…", self.open, "A CSV or .xlsx file")
         self.shooter, self.rules = (
             Choice("Shooter", {}, "Shooter: "),
             Choice("Rules", {}, "Rules: "),
@@ -84,7 +88,7 @@ class ClassView(ResultsView):
         self._worker.ask(striking()(partial(Scene.from_json, found)), self._show)
 
     def open(self, path: Path | None = None) -> None:
-        kinds = f"Tables ({' '.join(f'*{suffix}' for suffix in roster.SUFFIXES)})"
+        kinds = f"Tables ({' '.join(f'*{suffix}' for suffix in tables.SUFFIXES)})"
         if path := path or dialogs.file_to_open(self, "Open a class's fleets", kinds):
             self._stop()
             self._worker.ask(partial(roster.read, path), partial(self._review, path.name))
@@ -166,9 +170,13 @@ class ClassView(ResultsView):
         self._panels.present(scene)
         found, best = scene.group.roster, int(scene.games.shots.argmax())
         left_out = f" ({found.bad_rows:,} left out)" * bool(found.bad_rows)
+        notes = [abridged(note, 100) for note in found.notes[:MOST_NOTES]]
+        if (more := len(found.notes) - MOST_NOTES) > 0:
+            notes.append(f"Later entries replace {counted(more, 'more row')}.")
         self.say(
             f"Of the {len(found.names):,} fleets of {scene.group.source}{left_out}, "
-            f"{found.names[best][:40]} lasts longest: {scene.games.shots[best]} shots. {self._note}"
+            f"{abridged(found.names[best], 40)} lasts longest: {scene.games.shots[best]} shots. "
+            + " ".join([*notes, self._note])
         )
 
     def _show_work(self, is_working: bool) -> None:
