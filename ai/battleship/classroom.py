@@ -17,7 +17,7 @@ from ai.battleship.shooting import Games, play
 from ai.battleship.study import fresh_fleets
 from ai.lab.arrays import Array
 from ai.lab.errors import UserError
-from ai.lab.stats import Estimate, advantage, mean, proportion
+from ai.lab.stats import Estimate, advantage, clustered_proportion, mean, proportion
 
 CHANCE_FLEETS = 20_000
 FOLDS = 4
@@ -44,9 +44,9 @@ class Survey(NamedTuple):
 def survey(fleets: Array) -> Survey:
     ships = occupied(fleets)
     habits = {
-        "ship squares on the edge": mean(ships @ _RIM / ships.sum(axis=1)),
+        "ship squares on the edge": clustered_proportion(ships @ _RIM, ships.sum(axis=1)),
         "fleets with ships that touch": proportion(int(touching(fleets).sum()), len(fleets)),
-        "ships that lie across": mean((STEP[fleets] == ACROSS).mean(axis=1)),
+        "ships that lie across": clustered_proportion((STEP[fleets] == ACROSS).sum(axis=1), SHIPS),
     }
     return Survey(ships.mean(axis=0), habits)
 

@@ -16,7 +16,7 @@ from ai.battleship.settings import ShooterSettings
 from ai.battleship.shooter import Pool, ShooterState, training_boards
 from ai.battleship.shooting import BATCH, Games, Shooter, aim, play
 from ai.lab.arrays import Array
-from ai.lab.stats import Estimate, mean, proportion
+from ai.lab.stats import Estimate, clustered_proportion, mean, proportion
 from ai.lab.threads import CORES
 
 RATING_FLEETS = 200
@@ -122,14 +122,14 @@ def habits(games: Games) -> Habits:
         near.append((ships != NO_SHIP).mean(axis=1, where=beside))
         far.append((ships != NO_SHIP).mean(axis=1, where=~beside & ~own))
     probes = beside_wreck & ~chasing & (games.turns > 0)
-    hits, tries = int((probes & (ships != NO_SHIP)).sum()), int(probes.sum())
+    hits, tries = (probes & (ships != NO_SHIP)).sum(axis=1), probes.sum(axis=1)
     return Habits(
         opening=(turns <= 10).mean(axis=0),
         first_shot=int(turns[0].argmin()),
-        probes=mean(probes.sum(axis=1)),
-        probe_hits=proportion(hits, tries) if tries else None,
-        ship_beside=mean(np.mean(near, axis=0)),
-        ship_elsewhere=mean(np.mean(far, axis=0)),
+        probes=mean(tries).within(0, SQUARES),
+        probe_hits=clustered_proportion(hits, tries) if tries.any() else None,
+        ship_beside=mean(np.mean(near, axis=0)).within(0, 1),
+        ship_elsewhere=mean(np.mean(far, axis=0)).within(0, 1),
     )
 
 

@@ -50,6 +50,7 @@ def evaluate(
 
     from ai.battleship import players, roster, study
     from ai.contest import battleship
+    from ai.lab.verdicts import NUMBER
 
     claim(log, force=force)
     rules = rules.strip().lower()
@@ -81,7 +82,7 @@ def evaluate(
     }
     text = (
         f"{shooter.name} sank {games:,} {source} under {rules} rules in a mean of "
-        f"{score.value:.2f} shots (95% interval {score.low:.2f} to {score.high:.2f}). "
+        f"{NUMBER.describe(score, digits=2)} shots. "
         f"The median was {median:g}."
     )
     report(as_json, result, text)

@@ -34,6 +34,7 @@ def evaluate(
 ) -> None:
     """Play one player against two of another. It sits in seat g mod 3 in game g."""
     from ai.contest import sevens
+    from ai.lab.verdicts import RATE
 
     claim(log, force=force)
     first, rival = (
@@ -51,8 +52,8 @@ def evaluate(
     rate, wins = result.win_rate, int(result.won.sum())
     data = {"games": games, "wins": wins, "draws": result.draws, "win_rate": rate.value}
     text = (
-        f"{player} won {wins:,} of {games:,} games against two of {against}: {rate.value:.1%} "
-        f"(95% interval {rate.low:.1%} to {rate.high:.1%}). Draws: {result.draws:,}."
+        f"{player} won {wins:,} of {games:,} games against two of {against}: "
+        f"{RATE.describe(rate)}. Draws: {result.draws:,}."
     )
     if len(result.bins):
         data["calibration_error"] = result.calibration_error

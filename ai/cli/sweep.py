@@ -24,6 +24,7 @@ from ai.cli.common import (
 from ai.lab.output import claim, whereabouts, write_table
 from ai.lab.run import MAX_ROUNDS
 from ai.lab.sweep import MAX_RUNS, Sweep, Trial, as_rows, findings
+from ai.lab.verdicts import heading
 
 
 def sweep(
@@ -66,9 +67,7 @@ def sweep(
         )
         for f in findings(plan, trials, metric)
     ]
-    text = aligned(
-        [("", f"{chosen.curve.name(metric)}, ± 95%", "failed", "against the best"), *table]
-    )
+    text = aligned([("", heading(chosen.curve.name(metric)), "failed", "against the best"), *table])
     runs = [dict(zip(map(str, header), row, strict=True)) for row in rows]
     wrote = f"Wrote {len(trials):,} of {plan.size:,} runs to {whereabouts(out, written)}."
     report(as_json, {"runs": runs, **moved(out, written)}, f"{text}\n{wrote}")

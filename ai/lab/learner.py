@@ -85,8 +85,7 @@ class Curve:
 
     def describe(self, estimate: Estimate) -> str:
         """A value with its interval, if it has one."""
-        value, low, high = map(self.format, estimate[:3])
-        return f"{value} (95% interval {low} to {high})" if estimate.margin else value
+        return self.scale.describe(estimate) if estimate.margin else self.format(estimate.value)
 
 
 class Learner(Protocol[S, St, R_co]):

@@ -24,6 +24,16 @@ class Estimate(NamedTuple):
     def could_be_zero(self) -> bool:
         return self.samples < 2 or self.low <= 0 <= self.high
 
+    @property
+    def size(self) -> "Estimate":
+        """A difference without its sign. The interval turns round with it."""
+        value, low, high, samples = self
+        return Estimate(-value, -high, -low, samples) if value < 0 else self
+
+    def within(self, least: float, most: float) -> "Estimate":
+        """Without the part of the interval in which no true value can lie."""
+        return self._replace(low=max(self.low, least), high=min(self.high, most))
+
 
 def exact(value: float, count: int = 1) -> Estimate:
     """A value that was counted or derived, not sampled."""
@@ -36,6 +46,21 @@ def proportion(successes: float, trials: float) -> Estimate:
     centre = (rate + spread / 2) / (1 + spread)
     margin = (spread * rate * (1 - rate) + spread**2 / 4) ** 0.5 / (1 + spread)
     return Estimate(rate, max(0.0, centre - margin), min(1.0, centre + margin), round(trials))
+
+
+def clustered_proportion(successes: ArrayLike, trials: ArrayLike) -> Estimate:
+    """A rate over trials that come in groups, such as the shots of each game.
+
+    Trials in a group share their luck, so the group is the sample. The spread between groups says
+    how many independent trials they are worth, and Wilson's interval is taken for that many.
+    """
+    won, tried = np.broadcast_arrays(np.asarray(successes, float), np.asarray(trials, float))
+    won, tried = won[tried > 0], tried[tried > 0]
+    rate = float(won.sum() / tried.sum())
+    margin = mean((won - rate * tried) / tried.mean()).margin
+    # With no spread to go by, a group is worth one trial.
+    worth = rate * (1 - rate) * (Z_95 / margin) ** 2 if margin > 1e-12 else len(tried)
+    return proportion(rate * worth, worth)._replace(value=rate, samples=len(tried))
 
 
 def advantage(samples: ArrayLike, others: ArrayLike) -> Estimate:

@@ -170,6 +170,8 @@ def findings(sweep: Sweep, trials: Sequence[Trial], metric: str) -> list[Finding
         pairs = [(own[seed], best[seed]) for seed in own if seed in best] or [(0.0, 0.0)]
         behind = None if group == ranked[0] else advantage(*zip(*pairs, strict=True))
         curve = {p: mean([run.curve[p][metric].value for run in runs]) for p in runs[0].curve}
+        if sweep.learner.curve.percent:
+            curve = {point: score.within(0, 1) for point, score in curve.items()}
         found.append(Finding(group, runs, curve, behind))
     return found
 

@@ -4,6 +4,14 @@ from typing import NamedTuple
 
 from ai.lab.stats import Estimate
 
+INTERVAL = "95% interval"
+MOST_DIGITS = 4
+
+
+def heading(name: str, is_sampled: bool = True) -> str:
+    """What stands over a column of `Scale.score`s."""
+    return f"{name} ({INTERVAL})" if is_sampled else name
+
 
 class Scale(NamedTuple):
     """What a score means."""
@@ -12,11 +20,25 @@ class Scale(NamedTuple):
     percent: bool = False
     lower_is_better: bool = False
 
-    def score(self, estimate: Estimate) -> str:
-        """54.1% ± 0.8"""
+    def parts(self, estimate: Estimate, digits: int = 1) -> tuple[str, str]:
+        """A value and the ends of its interval, if it has one: "4.0%" and "1.1 to 13.5".
+
+        Every interval is written here. It is given by its ends because a rate's is lopsided.
+        """
         factor, unit = (100, "%") if self.percent else (1, "")
-        margin = f" ± {factor * estimate.margin:.1f}" if estimate.margin else ""
-        return f"{factor * estimate.value:.1f}{unit}{margin}"
+        value, low, high = (f"{factor * x:z.{digits}f}".replace("-", "−") for x in estimate[:3])
+        if estimate.margin and low == high and digits < MOST_DIGITS:
+            return self.parts(estimate, digits + 1)
+        return value + unit, f"{low} to {high}" if low != high else ""
+
+    def score(self, estimate: Estimate, digits: int = 1) -> str:
+        """4.0% (1.1 to 13.5)"""
+        value, ends = self.parts(estimate, digits)
+        return f"{value} ({ends})" if ends else value
+
+    def describe(self, estimate: Estimate, digits: int = 1) -> str:
+        """For where no heading explains the brackets: 4.0% (95% interval 1.1 to 13.5)"""
+        return self.score(estimate, digits).replace("(", f"({INTERVAL} ")
 
     def verdict(self, behind: Estimate | None) -> str:
         """Whether a difference from the best is more than luck."""
@@ -28,5 +50,8 @@ class Scale(NamedTuple):
             return "the same as the best"
         if behind.could_be_zero:
             return "within the noise"
-        size = self.score(behind._replace(value=abs(behind.value))).replace("%", "")
-        return f"worse by {size}{' points' * self.percent}"
+        return f"worse by {self.score(behind.size).replace('%', ' points')}"
+
+
+NUMBER = Scale("number")
+RATE = Scale("rate", percent=True)

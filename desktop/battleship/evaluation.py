@@ -10,6 +10,7 @@ from ai.battleship.rules import SHIP_SQUARES, SQUARES
 from ai.battleship.trial import FLEETS, FOREST, Result
 from ai.battleship.yardsticks import YARDSTICKS
 from ai.lab.arrays import Array
+from ai.lab.verdicts import NUMBER
 from ai.lab.words import counted
 from desktop.battleship.trial import Trial
 from desktop.shell.theme import mix
@@ -18,15 +19,15 @@ from desktop.widgets.controls import button
 from desktop.widgets.pen import LEFT, RIGHT, Pen
 
 FEWEST = SHIP_SQUARES - 1
-NAMES_WIDTH = 172
+NAMES_WIDTH = 224
 
 
 class Histograms(Canvas[Trial]):
     title = f"Shots needed for {FLEETS:,} fresh fleets"
     about = (
         "Every shooter plays the same random fleets, and each bar counts the games that took that "
-        "many shots. **Further left is better.** The upright line is the mean, and ± gives its 95% "
-        "interval. Click one of the forest's bars to replay such a game.\n\n"
+        "many shots. **Further left is better.** The upright line is the mean, and brackets hold "
+        "its 95% interval. Click one of the forest's bars to replay such a game.\n\n"
         + "\n".join(f"- **{name}**: {one.about}" for name, one in YARDSTICKS.items())
     )
     design = (820, 260)
@@ -70,7 +71,7 @@ class Histograms(Canvas[Trial]):
             words, ink = QRectF(0, lane.bottom() - 26, NAMES_WIDTH - 12, 22), c.muted
             pen.text(words, name, 13, c.blue if is_forest else ink, LEFT, bold=is_forest)
             if result := scene.results.get(name):
-                score = f"{result.score.value:.1f} ± {result.score.margin:.1f}"
+                score = NUMBER.score(result.score)
                 pen.text(words, score, 13, c.blue if is_forest else c.ink, RIGHT, bold=True)
                 self._draw_bars(pen, lane, name, result)
 

@@ -7,12 +7,13 @@ from PySide6.QtCore import QPointF, QRectF
 from ai.battleship.rules import SQUARE_NAMES
 from ai.battleship.trial import FLEETS, FOREST
 from ai.lab.stats import Estimate
+from ai.lab.verdicts import NUMBER, RATE, Scale
 from desktop.battleship.board import add_spots, draw_map, draw_ring, lay_grid
 from desktop.battleship.maps import DESIGN, map_table, whole_page
 from desktop.battleship.trial import Trial
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.controls import button
-from desktop.widgets.pen import LEFT, RIGHT, Pen
+from desktop.widgets.pen import LEFT, MOST_RAISED, RIGHT, Pen, text_width
 
 WAITING = "No games have been played by this forest yet."
 MOST_FORESTS = 3
@@ -50,7 +51,8 @@ class Probing(Canvas[Trial]):
         "that clever, because ships cluster, or a mistake?\n\n"
         "The right side checks whether they do cluster. Then **retrain on apart fleets**, whose "
         "ships never touch, and see what becomes of the habit. Try the Own play preset too. Each "
-        "forest that you test stays on the list, and all are tested on the same random fleets."
+        "forest that you test stays on the list, and all are tested on the same random fleets. "
+        "Brackets hold 95% intervals, for which each game is one sample."
     )
     design = (590, 130)
 
@@ -61,7 +63,7 @@ class Probing(Canvas[Trial]):
 
     def refresh(self, scene: Trial) -> None:
         hits = scene.habits.probe_hits if scene.habits else None
-        self.caption(f"{hits.value:.1%} ± {100 * hits.margin:.1f} of probes hit" if hits else "")
+        self.caption(f"{RATE.describe(hits)} of probes hit" if hits else "")
         self.retrain.setEnabled(bool(scene.place and scene.place.moment.settings.placer != "apart"))
 
     def draw(self, pen: Pen, scene: Trial) -> None:
@@ -77,12 +79,12 @@ class Probing(Canvas[Trial]):
         left = QRectF(0, 0, pen.width * 0.56, pen.height)
         latest = dict(list(probes.items())[-MOST_FORESTS:])
         pen.heading(0, 0, left.width(), "Probes a game, by what a forest trained on")
-        _draw_bars(pen, left, latest, 1, "", len(latest) - 1 if habits else None)
+        _draw_bars(pen, left, latest, NUMBER, len(latest) - 1 if habits else None)
         if habits:
             right = QRectF(left.right() + 28, 0, pen.width - left.right() - 29, pen.height)
             pen.heading(right.x(), 0, right.width(), "Squares that hold another ship")
             shares = {"beside a ship": habits.ship_beside, "elsewhere": habits.ship_elsewhere}
-            _draw_bars(pen, right, shares, 100, "%", None)
+            _draw_bars(pen, right, shares, RATE, None)
 
     def table(self) -> Sequence[Sequence[object]]:
         probes = self.scene.probes if self.scene else {}
@@ -91,21 +93,20 @@ class Probing(Canvas[Trial]):
 
 
 def _draw_bars(
-    pen: Pen, area: QRectF, bars: dict[str, Estimate], scale: int, unit: str, lit: int | None
+    pen: Pen, area: QRectF, bars: dict[str, Estimate], scale: Scale, lit: int | None
 ) -> None:
     """Estimates with their intervals, under a heading."""
     c, pitch = pen.colours, (area.height() - 20) / max(len(bars), 2)
     length = area.width() / max(*(estimate.high for estimate in bars.values()), 1e-9)
-    for index, (name, (value, low, high, _)) in enumerate(bars.items()):
+    for index, (name, estimate) in enumerate(bars.items()):
         line = QRectF(area.x(), 21 + index * pitch, area.width(), 17)
-        margin = scale * (high - low) / 2
-        digits = 1 if margin >= 0.1 else 2
-        number = f"{scale * value:.{digits}f}{unit} ± {margin:.{digits}f}"
-        pen.text(line.adjusted(0, 0, -80, 0), name, 12, c.ink if index == lit else c.muted, LEFT)
+        (value, low, high, _), number = estimate, scale.score(estimate)
+        words = line.adjusted(0, 0, -text_width(number, 12, True) * MOST_RAISED - 6, 0)
+        pen.text(words, name, 12, c.ink if index == lit else c.muted, LEFT)
         pen.text(line, number, 12, align=RIGHT, bold=True)
         bar = QRectF(
             line.x(), line.bottom() + 1, length * value, min(max(pitch * 0.85 - 18, 9), 36)
         )
         pen.box(bar, c.blue if index == lit else c.faint, radius=3)
         y = bar.center().y()
-        pen.line([QPointF(line.x() + length * end, y) for end in (max(low, 0), high)], c.ink, 1.5)
+        pen.line([QPointF(line.x() + length * end, y) for end in (low, high)], c.ink, 1.5)

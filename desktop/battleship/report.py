@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF
 
 from ai.battleship.game import YOU, Shot
 from ai.battleship.rules import SHIP_SQUARES, SQUARE_NAMES
+from ai.lab.verdicts import NUMBER, RATE
 from desktop.battleship.battle import Battle
 from desktop.shell.theme import mix, theme
 from desktop.widgets.canvas import Canvas
@@ -85,9 +86,8 @@ class Report(Canvas[Battle]):
         head = QRectF(inner.x(), inner.y(), inner.width(), 26)
         pen.text(head, f"Your fleet lasts {shots} shots", 16, c.blue, bold=True)
         words = (
-            f"Against {scene.shooter.name}, a random fleet lasts {usual.value:.1f} ± "
-            f"{usual.margin:.1f}. Yours outlasts {outlasts.value:.0%} of {usual.samples} "
-            f"(95% interval {outlasts.low:.0%} to {outlasts.high:.0%})."
+            f"Against {scene.shooter.name}, a random fleet lasts {NUMBER.describe(usual)}. "
+            f"Yours outlasts {RATE.score(outlasts)} of {usual.samples}."
         )
         pen.paragraph(inner.adjusted(0, 26, 0, 0), words, 12, c.ink, CENTRE)
 

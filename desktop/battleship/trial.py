@@ -11,6 +11,7 @@ from ai.battleship.trial import FLEETS, FOREST, Result, describe_forest, try_out
 from ai.battleship.yardsticks import YARDSTICKS
 from ai.lab.files import read_estimates
 from ai.lab.stats import Estimate
+from ai.lab.verdicts import NUMBER
 from ai.lab.words import counted
 from desktop.battleship.growth import ShooterPlace
 from desktop.shell.worker import Worker
@@ -94,8 +95,8 @@ class Trial(QObject):
         assert self.place
         score, trees = result.score, self.place.moment.state.shooter.forest.trees
         return (
-            f"With {counted(trees, 'tree')}, the forest needs {score.value:.1f} ± "
-            f"{score.margin:.1f} shots on average, over {score.samples:,} fresh random fleets."
+            f"With {counted(trees, 'tree')}, the forest needs {NUMBER.describe(score)} "
+            f"shots on average, over {score.samples:,} fresh random fleets."
         )
 
     def _take(self, news: tuple[str, Result]) -> None:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 
 from ai.lab.files import AnyRun
 from ai.lab.settings import Field, Settings
+from ai.lab.verdicts import heading
 from desktop.experiment.results import ResultsView
 from desktop.shell.trainer import AnyTrainer
 from desktop.shell.worker import Worker
@@ -38,7 +39,7 @@ def name_of(run: AnyRun, trainer: AnyTrainer) -> str:
 
 
 def score_heading(name: str, is_sampled: bool = True) -> str:
-    return name.capitalize() + ", ± 95%" * is_sampled
+    return heading(name.capitalize(), is_sampled)
 
 
 def variable(settings: Settings) -> dict[str, Field]:

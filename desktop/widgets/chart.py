@@ -7,6 +7,8 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from ai.lab.arrays import Array
+from ai.lab.stats import Estimate
+from ai.lab.verdicts import NUMBER, RATE
 from desktop.shell.theme import theme
 
 MOST_POINTS = 400
@@ -69,10 +71,11 @@ class Chart:
         def show(value: float) -> str:
             return self.y_format(float(f"{value:.4g}"))
 
-        text = f"{line.name}: {show(line.y[index])} at {self.x_name} {self.x_format(line.x[index])}"
-        if line.band and line.band[0][index] < line.band[1][index]:
-            text += f"\n95% interval {show(line.band[0][index])} to {show(line.band[1][index])}"
-        return text
+        value = show(line.y[index])
+        if line.band and (low := line.band[0][index]) < (high := line.band[1][index]):
+            scale = RATE if self.y_format is percent else NUMBER
+            value = scale.describe(Estimate(line.y[index], low, high, samples=0))
+        return f"{line.name}: {value} at {self.x_name} {self.x_format(line.x[index])}"
 
 
 def _padded(low: float, high: float, share: float) -> tuple[float, float]:

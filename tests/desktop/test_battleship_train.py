@@ -13,6 +13,8 @@ from ai.battleship.settings import PRESETS
 from ai.battleship.shooting import aim, play
 from ai.battleship.study import fresh_fleets, true_chances
 from ai.battleship.trial import FOREST
+from ai.lab.stats import mean
+from ai.lab.verdicts import NUMBER
 from ai.lessons import lesson as lessons
 from desktop.shell.timeline import Speed
 from tests.desktop.driving import click, click_spot, press, settle, show, spots, wait_until
@@ -215,7 +217,7 @@ def test_a_trial_is_replayed_and_never_outlives_its_forest(window, view, monkeyp
         monkeypatch.setattr(f"{package}.battleship.trial.FLEETS", 80)
     shooter = enter(view, "Test")
     shots = play(shooter, fresh_fleets(80), "hit-miss").shots
-    assert view.trial.is_complete and f"{shots.mean():.1f} ±" in view.sentence.text()
+    assert view.trial.is_complete and NUMBER.describe(mean(shots)) in view.sentence.text()
     assert view.trial.results[FOREST].histogram @ np.arange(101) == shots.sum()
     histograms = page(view, "Shots needed")
     for made, expected in ((histograms.best, shots.min()), (histograms.worst, shots.max())):

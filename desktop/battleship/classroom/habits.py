@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from ai.battleship.rules import SQUARE_NAMES
 from ai.lab.stats import Estimate
+from ai.lab.verdicts import RATE
 from desktop.battleship.board import add_spots, draw_map, lay_grid
 from desktop.battleship.classroom.scene import Scene
 from desktop.shell.theme import faded
@@ -54,7 +55,7 @@ def _points(difference: float) -> str:
 def draw_bar(pen: Pen, line: QRectF, name: str, score: Estimate, top: float, text: str) -> QRectF:
     """A named bar from 0 to `top`, with its 95% interval. Returns the bar's track."""
     c, middle = pen.colours, line.center().y()
-    track = QRectF(line.x() + 190, middle - 8, line.width() - 190 - 90, 16)
+    track = QRectF(line.x() + 190, middle - 8, line.width() - 190 - 165, 16)
     pen.text(QRectF(line.x(), line.y(), 182, line.height()), name, 13, c.ink, LEFT)
     pen.text(line, text, 13, c.ink, RIGHT, bold=True)
     value, low, high = (track.width() * min(max(end / top, 0), 1) for end in score[:3])
@@ -81,12 +82,11 @@ class ClassHabits(Canvas[Scene]):
         for index, (name, own) in enumerate(habits.items()):
             usual = scene.group.chance.habits[name].value
             line = QRectF(0, index * height + 10, pen.width, height - 10)
-            track = draw_bar(pen, line, name.capitalize(), own, 1, f"{own.value:.0%}")
+            track = draw_bar(pen, line, name.capitalize(), own, 1, RATE.score(own))
             x = track.x() + track.width() * usual
             pen.line([QPointF(x, track.top() - 3), QPointF(x, track.bottom() + 3)], orange, 2.5)
             pen.text(QRectF(x - 50, track.top() - 18, 100, 14), f"chance {usual:.0%}", 11, orange)
-            interval = f"{max(own.low, 0):.0%} to {min(own.high, 1):.0%}"
-            pen.spot(line, f"{own.value:.0%} (95% interval {interval}); by chance, {usual:.0%}")
+            pen.spot(line, f"{RATE.describe(own)}; by chance, {usual:.0%}")
 
     def table(self) -> Sequence[Sequence[object]]:
         if not self.scene:

@@ -18,7 +18,7 @@ NAMES = ("Trained on random fleets", "Trained on the class")
 
 def verdict(result: Rematch) -> str:
     saved = result.saved
-    size = SHOTS.score(saved._replace(value=abs(saved.value)))
+    size = SHOTS.describe(saved.size)
     effect = f"Learning the class's habits {'saves' if saved.value > 0 else 'costs'} {size} shots"
     return f"{effect}, which is within the noise." if saved.could_be_zero else f"{effect} a fleet."
 

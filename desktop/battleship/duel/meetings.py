@@ -35,7 +35,7 @@ class Meetings(Canvas[Scene]):
     design = (520, 300)
 
     def refresh(self, scene: Scene) -> None:
-        self.caption("mean shots")
+        self.caption("mean shots, with 95% intervals")
 
     def draw(self, pen: Pen, scene: Scene) -> None:
         c, met = pen.colours, scene.meetings
@@ -70,7 +70,7 @@ class Meetings(Canvas[Scene]):
             size, ink = min(16, rect.height() * 0.5), theme.ink_on(fill)
             if score and rect.height() > 40:
                 pen.text(rect.translated(0, -6), text, size, ink, bold=True)
-                pen.text(rect.translated(0, 11), f"± {score.margin:.1f}", 11, ink)
+                pen.text(rect.translated(0, 11), DUEL.curve.scale.parts(score)[1], 11, ink)
             else:
                 pen.text(rect, text, size, ink, bold=True)
             result = DUEL.curve.describe(score) if score else "being measured"
