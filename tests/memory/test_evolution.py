@@ -12,6 +12,7 @@ from ai.memory.learner import MEMORY, read_in
 from ai.memory.selection import lexicase, narrowing, new_contest
 from ai.memory.settings import MemorySettings
 from ai.memory.surgery import results
+from ai.methods import genetic
 from tests.lab.contract import Contract
 from tests.memory.conftest import begin, finished
 from tests.reference import memory as reference
@@ -85,7 +86,7 @@ def test_the_record_rebuilds_every_child(changes):
     assert moment.state.wins[:2].tolist() == sorted(before.wins, reverse=True)[:2]
 
 
-def test_lexicase_chooses_with_the_odds_of_the_reference():
+def test_lexicase_chooses_with_the_odds_of_the_plain_form():
     rng, draws = np.random.default_rng(0), 4000
     won = np.zeros((70, 6), bool)
     won[[3, 40, 63, 64, 69], :5] = [[1, 1, 1, 0, 0]] * 2 + [
@@ -97,7 +98,7 @@ def test_lexicase_chooses_with_the_odds_of_the_reference():
     contest = new_contest(winners.copy().view(np.int64), won.sum(axis=1))
     stream, trail = new_stream(1, 0, 0), np.zeros(6, np.int16)
     ours = np.bincount([lexicase(contest, stream, trail) for _ in range(draws)], minlength=70)
-    theirs = np.bincount([reference.lexicase(won, rng) for _ in range(draws)], minlength=70)
+    theirs = np.bincount([genetic.lexicase(won, rng) for _ in range(draws)], minlength=70)
     assert np.flatnonzero(ours).tolist() == [3, 40, 63, 64]
     assert np.abs(ours - theirs).max() < 0.03 * draws
 

@@ -4,6 +4,8 @@ from itertools import product
 
 import numpy as np
 
+from ai.methods import tree
+
 LENGTHS = (5, 4, 3, 3, 2)
 BOARD = list(product(range(10), repeat=2))
 
@@ -81,13 +83,13 @@ def fits(board, square):
     ]
 
 
+def read_tree(exported, node=0):
+    if exported["feature"][node] < 0:
+        return exported["value"][node]
+    children = (read_tree(exported, exported[answer][node]) for answer in ("no", "yes"))
+    return tree.Node(exported["feature"][node], exported["threshold"][node], *children)
+
+
 def vote(trees, row):
-    """The mean leaf of exported trees."""
-    leaves = []
-    for tree in trees:
-        node = 0
-        while tree["feature"][node] >= 0:
-            above = row[tree["feature"][node]] > tree["threshold"][node]
-            node = tree["yes" if above else "no"][node]
-        leaves.append(tree["value"][node])
-    return sum(leaves) / len(leaves)
+    """The vote of exported trees."""
+    return tree.vote([read_tree(exported) for exported in trees], row)

@@ -52,14 +52,6 @@ def play(matrices, case, activation="clip", one_at_a_time=False):
     return states[1:], (first, second), first != second and deal[first] == deal[second]
 
 
-def lexicase(won, rng):
-    """Choose a network from a table of (networks × cases)."""
-    field = list(range(len(won)))
-    for case in rng.permutation(won.shape[1]):
-        field = [network for network in field if won[network, case]] or field
-    return field[rng.integers(len(field))]
-
-
 class Batched:
     """The classic puzzle for a whole population at once, in float32 NumPy."""
 

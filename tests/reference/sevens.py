@@ -1,8 +1,10 @@
-"""Sevens and its learning in plain Python and NumPy: the oracle, and the benchmark's baseline."""
+"""Sevens in plain Python, learned by `ai.methods.td`: the oracle, and the benchmark's baseline."""
 
 from collections import Counter
 
 import numpy as np
+
+from ai.methods import td
 
 SEVEN = 6
 
@@ -26,6 +28,7 @@ class Game:
         first = next((seat for seat in range(3) if SEVEN in self.hands[seat]), 0)
         self.hands[first].add(deck[51])
         self.table, self.stuck, self.over, self.winner = set(), 0, False, None
+        self.moves = []
         self.begin(first)
 
     def begin(self, seat):
@@ -53,6 +56,7 @@ class Game:
         assert not self.over
         assert card in self.legal()
         seat = self.mover
+        self.moves.append((seat, self.turn, card))
         self.hands[seat].remove(card)
         if self.givers:
             self.hands[self.turn].add(card)
@@ -121,64 +125,104 @@ def pattern_inputs(hand, table, sizes, gave):
     return x
 
 
+class Observer:
+    """What one seat has seen. Seats are counted from it: 0 is itself, 1 the next, 2 the previous.
+
+    An event is (mover, receiver, card). A play has no receiver, and a gift between the other two
+    has no card.
+    """
+
+    def __init__(self, seat, moves):
+        self.events = []
+        for mover, turn, card in moves:
+            receiver = None if mover == turn else (turn - seat) % 3
+            is_seen = mover == turn or seat in (mover, turn)
+            self.events.append(((mover - seat) % 3, receiver, card if is_seen else None))
+
+    def gifts(self, rival):
+        """The cards that I gave it and have not seen since, each with the time of the gift."""
+        last_seen = {card: (time, who) for time, (*who, card) in enumerate(self.events)}
+        return {card: time for card, (time, who) in last_seen.items() if who == [0, rival]}
+
+    def may_have_passed_on(self, rival, since):
+        return (rival, 3 - rival, None) in self.events[since:]
+
+    def lacked(self, rival):
+        """The cards that fitted at any time when it was stuck."""
+        table, cards = set(), set()
+        for _, receiver, card in self.events:
+            if receiver is None:
+                table.add(card)
+            elif receiver == rival:
+                cards |= {other for other in range(52) if fits(other, table)}
+        return cards
+
+
+def history_inputs(hand, table, sizes, gave, seen):
+    """`seen` is the mover's `Observer`, up to and including the move that is being valued."""
+    gave_next = seen.events[-1][1] == 1
+    playable = {card for card in set(range(52)) - hand - table if fits(card, table)}
+    lacked = {rival: seen.lacked(rival) for rival in (1, 2)}
+    parts = [pattern_inputs(hand, table, sizes, gave)[:-1], [gave_next]]
+    for rival, other in ((1, 2), (2, 1)):
+        gifts, candidates = seen.gifts(rival), playable - set(seen.gifts(other))
+        might_play = {card for card in candidates if card in gifts or card not in lacked[rival]}
+        inferred = (candidates & lacked[other]) - lacked[rival]
+        held = np.zeros((2, 2, 128))
+        for card in {*gifts, *inferred}:
+            is_doubtful = card in gifts and seen.may_have_passed_on(rival, gifts[card])
+            to_come = sorted(before(card) - table, key=lambda c: abs(c % 13 - SEVEN))
+            pattern = 2 ** len(to_come) + sum(2**n for n, c in enumerate(to_come) if c in hand)
+            held[int(is_doubtful), int(bool(beyond(card) & hand)), pattern] += 1
+        parts += [np.eye(9)[len(might_play)], held.ravel()]
+    return np.concatenate([*parts, [1]])
+
+
+def inputs(kind, game, card):
+    """The feature vector of the position that the mover would leave with this card."""
+    if kind == "history":
+        seen = Observer(game.mover, [*game.moves, (game.mover, game.turn, card)])
+        return history_inputs(*game.after(card), seen)
+    return (card_inputs if kind == "cards" else pattern_inputs)(*game.after(card))
+
+
+def flat(weights, output):
+    """A kernel's two arrays as the one vector that `td` takes."""
+    return np.concatenate([weights.ravel(), output], dtype=float)
+
+
 class Learner:
-    """`weights` is (inputs and the bias × units), and `output` is empty with no hidden layer."""
+    """Self-play. `weights` is (inputs and the bias × units); `output` is empty with no units."""
 
     def __init__(self, weights, output, settings):
-        self.weights, self.output = weights.astype(float), output.astype(float)
-        self.settings = settings
-        self.encode = {"cards": card_inputs, "patterns": pattern_inputs}.get(settings.inputs)
-        self.updates = []
-
-    def total(self, x):
-        if not len(self.output):
-            return (x @ self.weights)[0]
-        return np.maximum(x @ self.weights, 0) @ self.output[:-1] + self.output[-1]
-
-    def value(self, x):
-        return 1 / (1 + np.exp(-self.total(x)))
-
-    def gradient(self, x):
-        if not len(self.output):
-            return x[:, None], self.output
-        units = np.maximum(x @ self.weights, 0)
-        return np.outer(x, self.output[:-1] * (units > 0)), np.append(units, 1)
-
-    def add(self, step, gradient):
-        self.weights += step * gradient[0]
-        self.output += step * gradient[1]
+        self.weights, self.settings = flat(weights, output), settings
 
     def learn(self, seat, target, alpha, is_result):
-        rule, lambda_, positions = self.settings.rule, self.settings.lambda_, self.lists[seat]
-        if rule == "returns" and not is_result:
-            return
-        for k, x in enumerate(reversed(positions[-1:] if rule == "traces" else positions)):
-            y, gradient = self.value(x), self.gradient(x)
-            if rule == "classic":
-                change = alpha * lambda_**k * (target - y) * y * (1 - y)
-            else:
-                change = alpha * (target - y)
-            if rule == "traces":
-                pairs = zip(self.traces[seat], gradient, strict=True)
-                gradient = self.traces[seat] = [lambda_ * e + y * (1 - y) * g for e, g in pairs]
-            self.add(change, gradient)
-            self.updates.append((seat, len(positions) - 1 - k, target, y, change))
-            if rule == "returns":
-                target = lambda_ * target + (1 - lambda_) * y
+        rule, lam, positions = self.settings.rule, self.settings.lambda_, self.lists[seat]
+        if rule == "classic":
+            self.weights = td.classic_update(self.weights, positions, target, alpha, lam)
+        elif rule == "traces" and positions:
+            self.weights, self.traces[seat] = td.td_update(
+                self.weights, self.traces[seat], positions[-1], target, alpha, lam
+            )
+        elif rule == "returns" and is_result:
+            self.weights = td.returns_update(self.weights, positions, target, alpha, lam)
 
     def play(self, number, deck, choose):
         """One training game. `choose(game, best)` gives each card; `best()` is the greedy one."""
         s, game = self.settings, Game(deck)
         alpha = s.alpha * (1 - s.alpha_decay * min(number / s.games, 1))
-        self.lists, self.traces, self.updates = [[], [], []], [[0, 0]] * 3, []
+        self.lists, self.traces = [[], [], []], [0, 0, 0]
 
         def best():
-            return max(game.legal(), key=lambda card: self.total(self.encode(*game.after(card))))
+            return max(
+                game.legal(), key=lambda c: td.logit(self.weights, inputs(s.inputs, game, c))
+            )
 
         while not game.over:
             card = choose(game, best)
-            x = self.encode(*game.after(card))
-            self.learn(game.mover, self.value(x), alpha, False)
+            x = inputs(s.inputs, game, card)
+            self.learn(game.mover, td.value(self.weights, x), alpha, False)
             self.lists[game.mover].append(x)
             game.move(card)
         for seat in range(3):

@@ -5,16 +5,19 @@ import pytest
 
 from ai.lab import files
 from ai.lab.run import Run
+from ai.methods import td
 from ai.sevens import insight, players
 from ai.sevens.cards import cards_in
 from ai.sevens.editor import toggle_card
-from ai.sevens.inputs import COUNTS, KINDS
+from ai.sevens.history import History
+from ai.sevens.inputs import COUNTS, KINDS, MAX_ACTIVE, encode
 from ai.sevens.learner import SEVENS
 from ai.sevens.match import HEURISTIC, MATCH_GAME, RANDOM, Result
 from ai.sevens.names import input_names
 from ai.sevens.network import Network, add_gradient
 from ai.sevens.settings import SevensSettings
 from ai.sevens.td import RULES
+from ai.sevens.view import after
 from tests.lab.contract import Contract
 from tests.reference import sevens as slow
 
@@ -41,30 +44,60 @@ def win_rate(network, rival, games=9000):
     return Result.of(players.from_network(network), rival, games, 99, MATCH_GAME).win_rate.value
 
 
+class Watched(slow.Learner):
+    """Lists its updates as the kernel's diary does, from each y that the plain rule computes."""
+
+    def learn(self, seat, target, alpha, is_result):
+        values, value, rule, lam = [], td.value, self.settings.rule, self.settings.lambda_
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(td, "value", lambda *given: values.append(value(*given)) or values[-1])
+            super().learn(seat, target, alpha, is_result)
+        for k, y in enumerate(values):
+            change = alpha * (target - y) * (lam**k * y * (1 - y) if rule == "classic" else 1)
+            self.updates.append((seat, len(self.lists[seat]) - 1 - k, target, y, change))
+            if rule == "returns":
+                target = lam * target + (1 - lam) * y
+
+
 @pytest.mark.parametrize(
-    ("rule", "inputs", "hidden"), list(itertools.product(RULES, ("cards", "patterns"), (0, 5)))
+    ("rule", "inputs", "hidden"), list(itertools.product(RULES, KINDS, (0, 5)))
 )
 def test_every_move_and_update_equals_the_plain_version(rule, inputs, hidden):
     settings = SevensSettings(0.1, 0.7, 0.2, rule, inputs, hidden, games=6, alpha_decay=0.5)
     state = SEVENS.start(settings, 4)
-    plain = slow.Learner(state.network.weights, state.network.output, settings)
+    plain = Watched(state.network.weights, state.network.output, settings)
     for number in range(4):
         state, rows, record = SEVENS.advance(state, settings, 4, 1)
-        moves = iter(record.moves)
+        moves, plain.updates = iter(record.moves), []
 
         def choose(game, best, moves=moves):
             made = next(moves)
-            values = [plain.value(plain.encode(*game.after(c))) for c in (best(), made["card"])]
+            cards = best(), int(made["card"])
+            values = [td.value(plain.weights, slow.inputs(inputs, game, card)) for card in cards]
             assert made["explored"] or values[0] == pytest.approx(values[1], abs=1e-6)
             assert made["value"] == pytest.approx(values[1], abs=1e-5)
-            return int(made["card"])
+            return cards[1]
 
         plain.play(number, record.deck, choose)
         written = record.updates[["seat", "index", "target", "y", "change"]].tolist()
         np.testing.assert_allclose(written, np.array(plain.updates, float), atol=1e-5)
-        np.testing.assert_allclose(state.network.weights, plain.weights, atol=1e-5)
-        np.testing.assert_allclose(state.network.output, plain.output, atol=1e-5)
+        learned = slow.flat(state.network.weights, state.network.output)
+        np.testing.assert_allclose(learned, plain.weights, atol=1e-5)
         assert rows[0, 1] == len(record.moves)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_inputs_after_every_legal_card_equal_the_plain_ones(seed):
+    rng, active = np.random.default_rng(seed), np.zeros(MAX_ACTIVE, np.uint16)
+    deck = rng.permutation(52)
+    history, game = History.of(deck), slow.Game(deck)
+    while not game.over:
+        for card, (kind, name) in itertools.product(game.legal(), enumerate(KINDS)):
+            count = encode(kind, after(history.view, card), active)
+            assert np.array_equal(np.bincount(active[:count]), slow.inputs(name, game, card))
+        card = int(rng.choice(game.legal()))
+        history = history.then(card)
+        game.move(card)
 
 
 @pytest.mark.parametrize(("inputs", "hidden"), list(itertools.product(KINDS, (0, 7))))

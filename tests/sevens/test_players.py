@@ -103,7 +103,7 @@ def test_training_can_be_checked_by_hand_from_its_log_and_exports(glassbox):
         cards = iter(indices(logged["moves"]))
         game = plain.play(number, indices(logged["deck"]), lambda *_, cards=cards: next(cards))
         assert game.winner == logged["winner"]
-    np.testing.assert_allclose(plain.weights, weights[1], atol=1e-6)
+    np.testing.assert_allclose(plain.weights, weights[1][:, 0], atol=1e-6)
 
 
 def test_a_hidden_layers_export_gives_its_values():
