@@ -39,7 +39,8 @@ def players(game: str) -> dict[str, str]:
 
 def rehearse(game: str) -> None:
     """Compile a game's kernels, unless they are in the cache."""
-    resolve_name(f"ai.{game}.rehearsal:rehearse")()
+    if resolve_name("ai.lab.kernel:IS_COMPILING"):
+        resolve_name(f"ai.{game}.rehearsal:rehearse")()
 
 
 def placers() -> dict[str, str]:

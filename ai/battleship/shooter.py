@@ -35,6 +35,7 @@ from ai.battleship.shooting import ForestShooter, Shooter, play
 from ai.battleship.yardsticks import YARDSTICKS
 from ai.lab.arrays import Array, Arrays
 from ai.lab.errors import UserError
+from ai.lab.kernel import IS_COMPILING
 from ai.lab.learner import Curve, Learner
 from ai.lab.stats import Estimate
 from ai.lab.threads import CORES, share
@@ -146,6 +147,8 @@ def score_on_curve(shooter: Shooter, rules: str, placer: Placer = RANDOM) -> Est
 
 @cache
 def yardstick_scores(rules: str) -> dict[str, Estimate]:
+    if not IS_COMPILING:  # They would take hours, and the curve waits for them.
+        return {}
     return {name: score_on_curve(shooter, rules) for name, shooter in YARDSTICKS.items()}
 
 

@@ -17,6 +17,7 @@ from typing import Any
 
 import numba
 import numpy as np
+from numba.core.extending import _Intrinsic
 
 LIBRARIES = {"numba", "llvmlite", "numpy", *sys.stdlib_module_names}
 """Their versions stand for their code."""
@@ -56,6 +57,8 @@ def layout(kind: Any) -> object:
 
 def _parts(value: Any, names: tuple[str, ...], seen: set[object]) -> Iterator[bytes]:
     """`names` are those that the calling code uses, some of which may be a module's."""
+    if isinstance(value, _Intrinsic):
+        yield getattr(value, "source", b"")
     value = getattr(value, "py_func", value)
     value = inspect.unwrap(value) if callable(value) else value
     if isinstance(value, np.ndarray):

@@ -1,19 +1,24 @@
 """The decorators that compile a function with numba, and a few processor instructions."""
 
+import math
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
+from numba.core.cgutils import false_bit
 from numba.extending import intrinsic
 
+from ai.lab import interpreted
 from ai.lab.compiled import Compiled
 from ai.lab.fingerprint import fingerprint, stamped
 from ai.lab.inlining import inline
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+IS_COMPILING = not numba.config.DISABLE_JIT
+"""False under `NUMBA_DISABLE_JIT=1`, when kernels run as Python and a debugger can stop in them."""
 
 _defined: set[str] = set()
 _compiled: dict[Callable[..., Any], Any] = {}
@@ -29,6 +34,8 @@ def _dispatcher(function: Callable[..., Any], is_inner: bool) -> Any:
 
 
 def _compile(function: Function, is_inner: bool) -> Function:
+    if not IS_COMPILING:
+        return cast(Function, wraps(function)(interpreted.interpret(function)))
     name = f"{function.__module__}.{function.__qualname__}"
     if name in _defined:  # As in a notebook. Its callers hold its old code.
         _compiled.clear()
@@ -55,26 +62,64 @@ def inner(function: Function) -> Function:
     return _compile(function, is_inner=True)
 
 
-def _population_count(_context: Any, bits: Any) -> Any:
-    return bits(bits), lambda _target, builder, _signature, values: builder.ctpop(values[0])
+def instruction(emitter: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Compile a function to the instructions that `emitter` gives. Its body is for a debugger."""
+
+    def replace(function: Function) -> Function:
+        if not IS_COMPILING:
+            return function
+        compiled = intrinsic(emitter)
+        # For the fingerprint. The file may also define operators, which no kernel calls by name.
+        compiled.source = Path(emitter.__globals__["__file__"]).read_bytes()
+        return cast(Function, compiled)
+
+    return replace
 
 
-_count = intrinsic(_population_count)
+def _ctpop(_typing: Any, bits: Any) -> Any:
+    return bits(bits), lambda _c, builder, _s, values: builder.ctpop(values[0])
+
+
+def _cttz(_typing: Any, bits: Any) -> Any:
+    return bits(bits), lambda _c, builder, _s, values: builder.cttz(values[0], false_bit)
+
+
+def _ctlz(_typing: Any, bits: Any) -> Any:
+    return bits(bits), lambda _c, builder, _s, values: builder.ctlz(values[0], false_bit)
+
+
+@instruction(_ctpop)
+def _ones(bits: int) -> int:
+    return (int(bits) % 2**64).bit_count()
+
+
+@instruction(_cttz)
+def _trailing_zeros(bits: int) -> int:
+    return _ones(~int(bits) & (int(bits) - 1))
+
+
+@instruction(_ctlz)
+def _leading_zeros(bits: int) -> int:
+    return 64 - (int(bits) % 2**64).bit_length()
 
 
 @inner
 def count_bits(bits: int) -> int:
     """How many members a bit set has."""
-    return int(_count(bits))
+    return int(_ones(bits))
 
 
 @inner
 def lowest_bit(bits: int) -> int:
     """The smallest member of a bit set that is not empty."""
-    return int(trailing_zeros(bits))
+    return int(_trailing_zeros(bits))
 
 
 @inner
 def highest_bit(bits: int) -> int:
     """The largest member of a 64-bit set that is not empty."""
-    return 63 - int(leading_zeros(bits))
+    return 63 - int(_leading_zeros(bits))
+
+
+exp: Callable[[float], float] = math.exp if IS_COMPILING else interpreted.exp
+"""eˣ, for kernels."""

@@ -9,9 +9,13 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, overload, register_model
+
+from ai.lab.arrays import Array
+from ai.lab.kernel import instruction
 
 WIDTH = 32
 """So few that the weights of their memory loops stay in the processor's nearest cache."""
@@ -79,26 +83,46 @@ def _nonzero(_typing: Any, lanes: Any) -> Any:
     return types.int64(_LANES), emit
 
 
-def _define(operation: Callable[..., Any], instruction: str) -> None:
+def _define(operation: Callable[..., Any], name: str) -> None:
     def lower(_typing: Any, a: Any, b: Any) -> Any:
-        return a(a, b), lambda _c, builder, _s, values: getattr(builder, instruction)(*values)
+        return a(a, b), lambda _c, builder, _s, values: getattr(builder, name)(*values)
 
     apply = intrinsic(lower)
     overload(operation)(lambda a, b: (lambda a, b: apply(a, b)) if a == b == _LANES else None)
 
 
-load = intrinsic(_load)
-"""`load(row)`: the lanes held in a row of `WIDTH` values."""
-store = intrinsic(_store)
-"""`store(row, lanes)`: the reverse."""
-every = intrinsic(_every)
-"""`every(number)`: the same number in every lane."""
-if_greater = intrinsic(_if_greater)
-"""`if_greater(a, b, then, otherwise)`, lane by lane."""
-if_equal = intrinsic(_if_equal)
-"""`if_equal(a, b, then, otherwise)`, lane by lane."""
-nonzero = intrinsic(_nonzero)
-"""`nonzero(lanes)`: the lanes that are not zero, as a bit set."""
+@instruction(_load)
+def load(row: Array) -> Lanes:
+    """The lanes held in a row of `WIDTH` values."""
+    return row.copy()
+
+
+@instruction(_store)
+def store(row: Array, lanes: Lanes) -> None:
+    row[:] = lanes
+
+
+@instruction(_every)
+def every(number: float) -> Lanes:
+    """The same number in every lane."""
+    return np.full(WIDTH, number, np.float32)
+
+
+@instruction(_if_greater)
+def if_greater(a: Lanes, b: Lanes, then: Lanes, otherwise: Lanes) -> Lanes:
+    return np.where(a > b, then, otherwise)
+
+
+@instruction(_if_equal)
+def if_equal(a: Lanes, b: Lanes, then: Lanes, otherwise: Lanes) -> Lanes:
+    return np.where(a == b, then, otherwise)
+
+
+@instruction(_nonzero)
+def nonzero(lanes: Lanes) -> Any:
+    """The lanes that are not zero, as a bit set in an int64."""
+    return np.sum((abs(lanes) > 0) << np.arange(WIDTH))
+
 
 _define(operator.add, "fadd")
 _define(operator.mul, "fmul")

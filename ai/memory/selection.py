@@ -1,4 +1,7 @@
-"""Choosing a parent. A set of networks is a bit set, 64 to a word."""
+"""Choosing a parent. A set of networks is a bit set, 64 to a word.
+
+These are the fast forms. Read `ai/methods/genetic.py` first.
+"""
 
 from typing import NamedTuple
 
@@ -29,7 +32,7 @@ class Contest(NamedTuple):
 def new_contest(winners: Array, wins: Array) -> Contest:
     everyone = np.zeros(winners.shape[1], np.int64)
     for network in range(len(wins)):
-        everyone[network // 64] |= 1 << network % 64
+        everyone[network // 64] |= np.int64(1) << network % 64
     return Contest(winners, wins, everyone, everyone.copy(), np.arange(len(winners)))
 
 

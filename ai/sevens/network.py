@@ -4,14 +4,13 @@ no hidden layer:  y = σ(w·x)
 hidden layer:     y = σ(v·h + c),  h = max(0, W·x)
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from ai.lab.arrays import Array
 from ai.lab.chance import Stream, uniform
-from ai.lab.kernel import inner, kernel, lowest_bit
+from ai.lab.kernel import exp, inner, kernel, lowest_bit
 from ai.sevens.inputs import COUNTS, MAX_ACTIVE, encode
 from ai.sevens.view import View, after, options
 
@@ -57,18 +56,18 @@ def randomise(weights: Array, spread: float, stream: Stream) -> None:
 
 @inner
 def sigmoid(total: float) -> float:
-    return 1 / (1 + math.exp(-total))
+    return 1 / (1 + exp(-total))
 
 
 @inner
 def forward(network: Network, active: Array, units: Array) -> float:
     """The sum that goes into the sigmoid, for the inputs in `active`. Fills `units` with h."""
     weights, output, hidden = network.weights, network.output, len(network.output) - 1
-    total = np.float32(0)
+    total: float = np.float32(0)  # type: ignore[assignment]
     if hidden < 0:
         for input_ in active:
             total += weights[input_, 0]
-        return float(total)
+        return total
     for unit in range(hidden):
         units[unit] = 0
     for input_ in active:
@@ -77,7 +76,8 @@ def forward(network: Network, active: Array, units: Array) -> float:
     for unit in range(hidden):
         units[unit] = max(units[unit], np.float32(0))
         total += output[unit] * units[unit]
-    return float(total + output[hidden])
+    bias: float = output[hidden]
+    return total + bias
 
 
 @inner

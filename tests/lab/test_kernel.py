@@ -5,11 +5,13 @@ import shutil
 import subprocess
 import sys
 from importlib import import_module
+from pathlib import Path
 
 import pytest
 from numba.core.event import install_recorder
 
 from ai.lab import compiled
+from ai.memory import lanes
 
 RULES = "from ai.lab.kernel import inner\n@inner\ndef points(cards):\n    return {} * cards\n"
 SCORING = (
@@ -109,6 +111,19 @@ def test_reordering_the_fields_of_an_argument_is_an_edit(toy, load):
         with (toy / "rules.py").open("a") as file:
             file.write(f"import collections\nHands = collections.namedtuple('Hands', '{fields}')\n")
         assert load(toy)(sys.modules["toy.rules"].Hands(10, 20)) == expected
+
+
+def test_an_edit_to_the_operators_of_lanes_reaches_the_kernels_that_use_them(toy, load):
+    source = Path(lanes.__file__).read_text(encoding="utf-8").replace('"Lanes"', '"ToyLanes"')
+    points = (
+        "import numpy as np\nfrom ai.lab.kernel import kernel\n@kernel\ndef points(cards):\n"
+        "    row = np.empty(WIDTH, np.float32)\n"
+        "    store(row, every(cards) + every(2))\n"
+        "    return row[0]\n"
+    )
+    for name, expected in (("fadd", (13, False)), ("fadd", (13, True)), ("fsub", (9, False))):
+        (toy / "rules.py").write_text(source.replace("fadd", name) + points, encoding="utf-8")
+        assert play(load(toy)) == expected
 
 
 def test_a_comment_costs_no_compiling(toy, load):
