@@ -1,4 +1,7 @@
-"""Growing trees with scikit-learn. Nothing else in Glassbox imports it, and playing never does."""
+"""Growing trees with scikit-learn. Nothing else in Glassbox imports it, and playing never does.
+
+`ai/methods/tree.py` shows in plain NumPy what it does.
+"""
 
 from typing import Any, NamedTuple
 

@@ -1,6 +1,7 @@
 """The genetic algorithm: score, select, cross over, mutate, replace.
 
 Fitness is the cases won and nothing else. No gradient is ever taken.
+This is the fast form. Read `ai/methods/genetic.py` first.
 """
 
 from typing import NamedTuple

@@ -3,6 +3,7 @@
 Each seat keeps a `Trail` of the positions after its own moves. y is the network's win chance for
 one of them, computed afresh, and the target is a later guess or the game's result. x is the
 gradient of the sum that goes into the sigmoid: with no hidden layer, that is just the inputs.
+These are the fast forms. Read `ai/methods/td.py` first.
 """
 
 from typing import NamedTuple
