@@ -56,7 +56,7 @@ def test_a_command_stops_at_a_breakpoint_in_a_rule(rule, variable, command, glas
 
 
 WINDOW = """
-import threading
+import sys, threading
 from ai.battleship import rules as battleship, shooter
 from ai.memory import scoring as memory
 from ai.sevens import learner, rules as sevens
@@ -69,6 +69,7 @@ reached = set()
 def trace(frame, event, argument):
     if frame.f_code in rules:
         reached.add(frame.f_code.co_name)
+        sys.settrace(None)  # Tracing is slow, and this thread has had its hit.
 
 threading.settrace(trace)
 small = {"sevens": {}, "memory": {"population": 8}, "battleship": {"boards": 4, "depth": 2}}
