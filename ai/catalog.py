@@ -3,8 +3,8 @@
 from pathlib import Path
 from pkgutil import resolve_name
 
-from ai.contest.arena import Arena
 from ai.lab import files
+from ai.lab.arena import Arena
 from ai.lab.learner import AnyLearner, choose
 
 GAMES = ("sevens", "memory", "battleship")
@@ -28,7 +28,7 @@ def game_of(learner: str) -> str:
 
 def arena(game: str) -> type[Arena]:
     game = choose({name: name for name in GAMES}, game, "game")
-    found: type[Arena] = resolve_name(f"ai.contest.{game}:{game.capitalize()}Arena")
+    found: type[Arena] = resolve_name(f"ai.{game}.arena:{game.capitalize()}Arena")
     return found
 
 

@@ -4,9 +4,8 @@ from os import PathLike, fspath
 from pathlib import Path
 
 from ai import catalog
-from ai.contest.agent import AgentFile
-from ai.contest.arena import Snapshot, Source
 from ai.lab import files
+from ai.lab.arena import AgentFile, Snapshot, Source
 from ai.lab.errors import UserError
 from ai.lab.files import AnyRun
 from ai.lab.learner import choose

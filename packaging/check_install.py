@@ -21,7 +21,7 @@ import numpy
 from помощь import first
 
 def choose(view):
-    print(hash("the same at every start"))
+    print(f"{hash('the same at every start')} {numpy.random.random()}")
     return first(view.legal)
 """
 
@@ -87,8 +87,8 @@ def agents_play_alike(glassbox: Installed) -> None:
     for name in ("Ана", "美咲"):
         (folder / f"{name}.py").write_text(AGENT, encoding="utf-8")
     marks = glassbox.ask("tournament", "sevens", folder.name, "--games=20", "--out=βαθμοί.csv")
-    played = [(row["score"], row["note"]) for row in marks["agents"] if not row["problem"]]
-    assert len(played) == 2 and played[0] == played[1], marks
+    played = [(row["score"], row["problem"], row["note"]) for row in marks["agents"]]
+    assert len(played) == 2 and played[0] == played[1] and not played[0][1], marks
 
 
 def two_windows_open(glassbox: Installed) -> None:

@@ -19,7 +19,7 @@ from ai.cli.common import (
     report,
     write_log,
 )
-from ai.contest.agent import MOVE_SECONDS, AgentFile
+from ai.lab.arena import MOVE_SECONDS, AgentFile
 from ai.lab.errors import UserError
 from ai.lab.output import claim, write_text
 from ai.lab.settings import MAX_GAMES
@@ -48,8 +48,7 @@ def evaluate(
     """Count the shots that a shooter needs to sink fresh fleets."""
     import numpy as np
 
-    from ai.battleship import players, roster, study
-    from ai.contest import battleship
+    from ai.battleship import arena, players, roster, study
     from ai.lab.verdicts import NUMBER
 
     claim(log, force=force)
@@ -58,7 +57,7 @@ def evaluate(
         raise UserError(
             "--fleets plays each fleet in the file once. Leave out --placer and --games."
         )
-    shooter = battleship.load(AgentFile.named(player, "shoot", seconds) or player, rules)
+    shooter = arena.load(AgentFile.named(player, "shoot", seconds) or player, rules)
     if fleets:
         hidden, source = roster.read_fleets(fleets), f"fleets of {fleets}"
     else:
@@ -66,9 +65,9 @@ def evaluate(
         hidden, source = study.fresh_fleets(games or 1000, seed, hider), f"{hider.name} fleets"
     games = len(hidden)
     with progress("games", games) as show:
-        for played in battleship.evaluate(shooter, hidden, rules, seed):
+        for played in arena.evaluate(shooter, hidden, rules, seed):
             show(len(played.fleets))
-    if note := battleship.remark(shooter, rules):
+    if note := arena.remark(shooter, rules):
         typer.echo(f"Note: {note}", err=True)
     if log:
         write_log(log, played.log())

@@ -18,7 +18,8 @@ from ai.cli.common import (
     report,
     write_log,
 )
-from ai.contest.agent import MOVE_SECONDS, Agent, AgentFile
+from ai.coursework.agent import Agent
+from ai.lab.arena import MOVE_SECONDS, AgentFile
 from ai.lab.output import claim, write_text
 
 
@@ -33,16 +34,16 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Play one player against two of another. It sits in seat g mod 3 in game g."""
-    from ai.contest import sevens
     from ai.lab.verdicts import RATE
+    from ai.sevens import arena
 
     claim(log, force=force)
     first, rival = (
-        sevens.load(AgentFile.named(p, "choose", seconds) or p) for p in (player, against)
+        arena.load(AgentFile.named(p, "choose", seconds) or p) for p in (player, against)
     )
     entries: list[dict[str, object]] = []
     with progress("games", games) as show:
-        for result in sevens.play_match(first, rival, games, seed, entries if log else None):
+        for result in arena.play_match(first, rival, games, seed, entries if log else None):
             show(result.games)
     if log:
         write_log(log, entries)

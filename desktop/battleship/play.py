@@ -8,14 +8,14 @@ from functools import partial
 import numpy as np
 from PySide6.QtGui import QHideEvent
 
-from ai.battleship import players
+from ai.battleship import arena, players
+from ai.battleship.agents import AgentShooter
 from ai.battleship.fleets import Purpose, checked_fleets, shuffled
 from ai.battleship.game import AI, YOU, Game
 from ai.battleship.rules import RULES, SQUARES
 from ai.battleship.shooting import Aim, aim
 from ai.battleship.study import Rating, rate
-from ai.contest import battleship as contest
-from ai.contest.arena import Snapshot, Source
+from ai.lab.arena import Snapshot, Source
 from ai.lab.arrays import Array
 from ai.lab.errors import UserError
 from ai.lab.words import joined
@@ -57,7 +57,7 @@ class BattleshipPlay(PlayView):
         self.shooter = Choice("The AI's shooter", {}, "Shooter: ")
         self.shooter.offer({name: name for name in players.PLAYERS} | yours, players.PLAYERS)
         self.shooter.select("champion")
-        self.offer_agents(self.shooter, contest.BattleshipArena.function)
+        self.offer_agents(self.shooter, arena.BattleshipArena.function)
         self.placer = Choice("The AI's placer", {}, "Placer: ")
         self.placer.offer({name: name for name in players.PLACERS} | yours, players.PLACERS)
         self.rule_set = Choice("What a shooter is told", {}, "Rules: ")
@@ -128,7 +128,7 @@ class BattleshipPlay(PlayView):
             if fleet is not None:
                 yours = checked_fleets({"fleet": np.atleast_2d(fleet)}, "fleet", 1)[0]
             game = Game.begin(yours, placer.fleets(seed, Purpose.PLAYING, np.arange(1))[0], rules)
-            battle = answer(game, contest.load(source, rules), seed)
+            battle = answer(game, arena.load(source, rules), seed)
             for square in shots:
                 battle = answer(battle.game.fire(YOU, square), battle.shooter, seed, battle.aim)
             return battle
@@ -192,7 +192,7 @@ class BattleshipPlay(PlayView):
         panels = self._debrief if is_comparing else self._panels
         self.show_panels(panels)
         panels.present(replace(battle, thinking=self.thinking.isChecked()))
-        warning = contest.remark(battle.shooter, battle.game.yours.rules)
+        warning = arena.remark(battle.shooter, battle.game.yours.rules)
         sentence = debrief_sentence(battle) if is_comparing else battle.sentence()
         self.say(sentence if battle.hint else joined(sentence, warning))
         for extra in (self.shuffle, self.watch):
@@ -200,7 +200,7 @@ class BattleshipPlay(PlayView):
         for extra in (self.compare, self.rematch):
             extra.setVisible(bool(battle.result))
         is_calm = battle.is_placing or bool(battle.result)
-        is_agent = isinstance(battle.shooter, contest.AgentShooter)
+        is_agent = isinstance(battle.shooter, AgentShooter)
         self.rate.setVisible(is_calm and not (is_comparing or is_agent or battle.rating))
         self.rate.setText(
             "Stop rating" if self._rater.busy and not battle.rating else "Rate my fleet"
@@ -280,7 +280,7 @@ class BattleshipPlay(PlayView):
         self.refresh()
         if is_on and (battle := self.battle):
             # A shooter of its own, since an agent may keep notes on the game that it is in.
-            load = partial(contest.load, self._source, battle.game.yours.rules)
+            load = partial(arena.load, self._source, battle.game.yours.rules)
             self._adviser.ask(lambda: attack(battle, load(), self._seed), show)
 
     def _rate(self) -> None:

@@ -1,267 +1,250 @@
-"""Players: any players on the same games, a folder of students' agents among them."""
+"""Players: any players on the same games, a class of students among them."""
 
-import threading
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from PySide6.QtGui import QShowEvent
 
 from ai import catalog
-from ai.contest.agent import MOVE_SECONDS, AgentFile
-from ai.contest.arena import Arena, Entry, Snapshot, Source, Standing, agents_in, compete, standings
-from ai.lab.errors import UserError
-from ai.lab.words import counted, joined
+from ai.coursework import marks, submissions, tournament
+from ai.coursework.submissions import Student, Submission
+from ai.coursework.tournament import AgentArena, Limits
+from ai.lab.arena import AgentFile, Arena, Entry, standings
+from ai.lab.settings import MAX_SEED
+from ai.lab.words import joined
+from desktop.experiment.ranking import Outcome, Ranking, Scores
 from desktop.experiment.results import Record
-from desktop.experiment.section import Bench, Section, name_of, score_heading
+from desktop.experiment.roster import Roster
+from desktop.experiment.section import Bench, Section
+from desktop.experiment.student import Feedback, Marked, Replay
 from desktop.shell import dialogs
-from desktop.shell.theme import theme
-from desktop.widgets.canvas import Canvas
+from desktop.shell.worker import Worker
 from desktop.widgets.controls import Choice, button, label
 from desktop.widgets.form import Number
-from desktop.widgets.intervals import Ladder
 from desktop.widgets.panel import Panel
 from desktop.widgets.panels import Panels
-from desktop.widgets.pen import Pen
-from desktop.widgets.table import Cell, TablePage
 
 GAMES, MOST_GAMES = 1000, 1_000_000
-USUAL_RUNS = 4
-HIDING_LEARNERS = ("placer", "duel")
-
-
-class Ranking(TablePage[None]):
-    title = "Ranking"
-    about = (
-        "Every ticked player meets **the same deals or fleets**, so each is compared with the best "
-        "game by game. A difference whose 95% interval holds 0 is *within the noise*.\n\nAn "
-        "**agent** is a Python function of your own. It runs in a separate process, sees only what "
-        "a player may know, and is read again for every measurement. Its code runs with your "
-        "rights, so add only files that you trust."
-    )
-
-
-@dataclass(frozen=True)
-class Outcome:
-    arena: Arena
-    standings: Sequence[Standing]
-
-
-class Scores(Canvas[Outcome]):
-    title = "Scores"
-    about = "Each player's score. The bar is its 95% interval."
-    design = (430, 500)
-
-    def draw(self, pen: Pen, scene: Outcome) -> None:
-        scored = [(entry.name, score) for entry, score, _ in scene.standings if score]
-        if not scored:
-            pen.message("Scores appear here as each player finishes.")
-            return
-        scale, ends = scene.arena.scale, [end for _, score in scored for end in score[:3]]
-        ladder = Ladder(pen, [name for name, _ in scored], ends, scale, scale.name)
-        for row, (name, score) in enumerate(scored):
-            colour = pen.colours.muted if name in scene.arena.yardsticks else pen.colours.blue
-            pen.spot(ladder.interval(row, score, colour), f"{name}: {scale.score(score)}")
 
 
 class PlayersSection(Section):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench, "Measure")
-        self._kind = catalog.arena(bench.game)
-        self._added: dict[str, Source] = {}
-        self._ticks: dict[str, bool] = {}
+        self._kind, self._roster = catalog.arena(bench.game), Roster(bench)
         self._arena: Arena | None = None
-        self._order: list[str] = []
         self.entries: list[Entry] = []
-        self._terms: tuple[float, dict[str, str]] = (GAMES, {})
-        """The games and options that the entries were measured under."""
+        self._options: dict[str, str] = {}
+        """Those that the entries were measured under."""
+        self._students: Mapping[str, Student] = {}
+        """The class that the entries belong to."""
+        self._class: Path | None = None
+        self._is_seed_typed = False
+        self._writer = Worker(self)
+        self._writer.refused.connect(self.refuse)
         self.options = {
             key: Choice(
                 key.capitalize(), {value: value for value in values}, f"{key.capitalize()}: "
             )
             for key, values in self._kind.options().items()
         }
-        self.games = Number("Games", 1, MOST_GAMES)
+        self.games, self.seed = Number("Games", 1, MOST_GAMES), Number("Seed", 0, MAX_SEED)
         self.games.show_value(GAMES)
-        self.add_file = button("Add a file…", self._add_file, "A saved player, or an agent")
-        self.add_folder = button("Add a folder of agents…", self._add_folder, "A tournament")
-        counts = (label("Games"), self.games) if self._kind.is_sampled else ()
+        self.seed.setToolTip("It chooses the games. A class gets a fresh one, unless you type one.")
+        self.add_file = button("Add a file…", self._add_file, "A player, an agent or a class's zip")
+        self.add_folder = button("Add a folder…", self._add_folder, "A class's submissions")
+        self.save = button("Save marks…", self._save, "The table, and a page for each student")
+        self.top.addWidget(self.save)
+        self.save.hide()
+        counts = (label("Games"), self.games, label("Seed"), self.seed)
         adding = (self.add_file, self.add_folder) if self._kind.function else (self.add_file,)
-        self.build_bar(*adding, *self.options.values(), *counts)
+        self.build_bar(*adding, *self.options.values(), *counts * self._kind.is_sampled)
         self.table, self.scores = Ranking(), Scores()
-        self.show_panels(Panels([(Panel(self.table), 58), (Panel(self.scores), 42)]))
+        self.page: Feedback = Feedback(lambda: self._side.turn_to(self.replay))
+        self.replay: Replay = Replay(lambda: self._side.turn_to(self.page))
+        self._side = Panel(self.scores, *(self.page, self.replay) * bool(self._kind.function))
+        self.show_panels(Panels([(Panel(self.table), 56), (self._side, 44)]))
 
         self.table.ticked.connect(self._tick)
         self.table.selected.connect(self._tell)
         self.games.valueChanged.connect(lambda _: self._forget())
+        self.seed.valueChanged.connect(self._type_seed)
         for choice in self.options.values():
             choice.chosen.connect(lambda _: self._forget())
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._arena or self._order:
+        if self._arena or self.table.names or self.working:
             self.refresh()
         else:
             self.start()
 
     def record(self) -> Record | None:
         """The results come back, but not the agents: their code runs only when it is picked."""
-        entries, (games, options) = list(self.entries), self._terms
+        entries, arena, options = list(self.entries), self._arena, self._options
+        if not (entries and arena):
+            return None
+        more = {"seed": arena.seed, "students": self._students}
 
         def data() -> list[object]:
-            rows = [(n, None if r is None else r.tolist(), *rest) for n, r, *rest in entries]
-            return [games, options, rows]
+            rows = [(n, None if r is None else r.tolist(), p, t) for n, r, p, t, *_ in entries]
+            return [arena.games, options, rows, more]
 
-        return Record((self.jobs, len(entries)), data) if entries else None
+        return Record((self.jobs, len(entries)), data)
 
     def recover(self, found: Any) -> None:
-        games, options, rows = found
+        games, options, rows, *rest = found
+        more = rest[0] if rest else {}
         entries = [
             Entry(str(n), None if r is None else np.array(r, float), str(p), str(t))
             for n, r, p, t in rows
         ]
-        standings(arena := self._kind(1, 0), entries)
-        self.games.show_value(games)
+        students = {n: Student(*map(str, s)) for n, s in more.get("students", {}).items()}
+        options = {key: str(value) for key, value in options.items()}
+        standings(arena := self._kind(int(games), int(more.get("seed", 0)), **options), entries)
+        self.games.show_value(arena.games)
+        self.seed.show_value(arena.seed)
         for key, value in options.items():
-            self.options[key].select(str(value), str(value))
-        self._begin(arena, entries)
+            self.options[key].select(value, value)
+        self._begin(arena, entries, students)
         self.jobs += 1
         self.halt()
 
     def foremost(self, panels: Panels) -> Sequence[Panel]:
         return panels.panels[:1]
 
-    def _begin(self, arena: Arena, entries: list[Entry]) -> None:
-        self._arena, self.entries = arena, entries
-        self._terms = self.games.value(), {key: each.value for key, each in self.options.items()}
-
-    def _ticked(self) -> set[str]:
-        usual = [*self._kind.yardsticks, *list(self._runs(False))[-USUAL_RUNS:], *self._added]
-        return {name for name, on in (dict.fromkeys(usual, True) | self._ticks).items() if on}
-
-    def _runs(self, hiding: bool) -> dict[str, Source]:
-        """The latest players of this game's runs: those that hide fleets, or the rest."""
-        found: dict[str, Source] = {}
-        for trainer in self.bench.trainers():
-            learner = trainer.learner
-            if learner.name in HIDING_LEARNERS if hiding else learner.name != "placer":
-                kind = f"{learner.name} " * (learner.name != self.bench.game)
-                for run in trainer.runs:
-                    name = f"{kind}{name_of(run, trainer)} at {learner.noun} {run.rounds:,}"
-                    found[name] = Snapshot(run, run.rounds)
-        return found
-
-    def _roster(self) -> dict[str, Source]:
-        return {
-            **{name: name for name in catalog.players(self.bench.game)},
-            **self._runs(False),
-            **self._added,
-        }
-
-    def _offered(self, option: str) -> Mapping[str, Source]:
-        usual: dict[str, Source] = {value: value for value in self._kind.options()[option]}
-        extra = {"against": self._roster(), "placer": self._runs(True)}
-        return usual | extra.get(option, {})
+    def add(self, path: Path) -> None:
+        """Measure a player's file, or mark a class's zip or folder."""
+        if self._kind.function and (path.is_dir() or path.suffix.lower() == ".zip"):
+            self._read(path, is_new=True)
+        else:
+            self._roster.add(path, AgentFile.named(str(path), self._kind.function) or str(path))
+            self.start()
 
     def start(self) -> None:
-        ticked = self._ticked()
-        players = {name: source for name, source in self._roster().items() if name in ticked}
+        if self._class:
+            self._read(self._class, is_new=False)
+        else:
+            self._measure({})
+
+    def _read(self, path: Path, is_new: bool) -> None:
+        read = partial(submissions.read, path, self._kind.function, (), self._roster.players())
+
+        def take(work: Mapping[str, Submission]) -> None:
+            if is_new and not self._is_seed_typed:
+                self.seed.show_value(tournament.fresh_seed())
+            self._class = path
+            self._measure(work, may_resume=not is_new)
+
+        self._class = self._class if is_new else None  # One that has gone must not be in the way.
+        self.work(lambda _: [read()], take)
+        self.say(f"Reading {path.name}…")
+
+    def _measure(self, work: Mapping[str, Submission], may_resume: bool = False) -> None:
+        """After a class's marking was cancelled, the unchanged students keep their marks."""
+        roster, before = self._roster, self._roster.submissions
+        roster.submissions = work
+        ticked = roster.ticked()
+        players = {name: source for name, source in roster.everyone().items() if name in ticked}
         if not players:
+            self.halt()
             self.refuse("Tick a player first.")
             return
+        kept = [e for e in self.entries if e.name in work and work[e.name] == before.get(e.name)]
+        left = players.keys() - {entry.name for entry in kept}
+        if not (may_resume and any(entry.moves for entry in kept) and left & work.keys()):
+            kept, left = [], set(players)
         options = {
-            key: self._offered(key).get(choice.value, choice.value)
+            key: roster.offered(key).get(choice.value, choice.value)
             for key, choice in self.options.items()
         }
+        arena = self._kind(int(self.games.value()), int(self.seed.value()), **options)
         self.set_aside()
-        self._begin(arena := self._kind(int(self.games.value()), 0, **options), [])
-
-        def job(stop: threading.Event) -> Iterator[Entry]:
-            return compete(arena, players, stop)
+        self._begin(arena, list(kept), {name: each.student for name, each in work.items()})
 
         def show(entry: Entry) -> None:
             self.entries.append(entry)
-            self.report(len(self.entries), len(players))
+            self.report(len(self.entries) - len(kept), len(left))
             self.soon(self.refresh)
 
-        self.work(job, show)
+        waiting = {name: player for name, player in players.items() if name in left}
+        self.work(partial(tournament.run, arena, waiting, Limits()), show)
         self.refresh()
+
+    def _begin(
+        self, arena: Arena | None, entries: list[Entry], students: Mapping[str, Student]
+    ) -> None:
+        self._arena, self.entries, self._students = arena, entries, students
+        self._options = {key: choice.value for key, choice in self.options.items()}
+        self.table.view.setCurrentCell(-1, -1)
+        self.page.clear()
+        self.replay.clear()
+        self._side.turn_to(self.scores)
 
     def refresh(self) -> None:
         for key, choice in self.options.items():
-            choice.offer({name: name for name in [*self._offered(key), choice.value]})
+            choice.offer({name: name for name in [*self._roster.offered(key), choice.value]})
         arena = self._arena or self._kind(1, 0)
-        table, scale = standings(arena, self.entries), arena.scale
-        results = {standing.entry.name: standing for standing in table}
-        self._order = [*results, *(name for name in self._roster() if name not in results)]
-        rows, ticked = [], self._ticked()
-        for name in self._order:
-            entry, score, behind = results.get(name) or (Entry(name, None), None, None)
-            shown = Cell(scale.score(score), score.value) if score else ""
-            remark = Cell(
-                entry.problem or entry.note, colour=theme.colours.orange if entry.problem else None
-            )
-            head = Cell(name, ticked=name in ticked)
-            rows.append((head, shown, scale.verdict(behind) if score else "", remark))
-        heading = score_heading(scale.name, arena.is_sampled)
-        self.table.fill(("Player", heading, "Against the best", "Remarks"), rows)
-        self.scores.present(Outcome(arena, table))
-        self.say(self._summary(table))
-
-    def _summary(self, table: Sequence[Standing]) -> str:
-        if not table:
+        outcome = Outcome(arena, standings(arena, self.entries))
+        self.table.rank(outcome, self._roster.everyone(), self._roster.ticked())
+        self.scores.present(outcome)
+        self.save.setVisible(bool(self._students) and not self.working)
+        done = sum(entry.name in self._students for entry in self.entries)
+        if done < len(self._students):
+            resume = " Measure goes on from here." * bool(self._class and not self.working)
+            self.say(f"Marked {done:,} of {len(self._students):,} students.{resume}")
+        elif self.entries:
+            self.say(outcome.summary())
+        else:
             how = "Tick the players to compare, or add your own, and press Measure."
-            return "Measuring…" if self.working else joined(how, self.way_back())
-        (entry, score, _), troubled = table[0], sum(not standing.score for standing in table)
-        trouble = f"{troubled} could not finish: click a row to read why." * bool(troubled)
-        if not score:
-            return trouble
-        scale = self._kind.scale
-        close = sum(behind.could_be_zero for _, _, behind in table if behind)
-        rivals = f", but {counted(close, 'other')} cannot be told from it" * bool(close)
-        result = f"{scale.score(score)}{' of' * scale.percent} {scale.name}"
-        return joined(f"{entry.name} leads, with {result}{rivals}.", trouble)
+            self.say("Measuring…" if self.working else joined(how, self.way_back()))
 
     def _tell(self, row: int) -> None:
-        """A remark may be longer than its cell."""
-        for entry in self.entries:
-            if row >= 0 and entry.name == self._order[row] and (entry.problem or entry.note):
-                self.say(
-                    f"{entry.name}: {entry.problem or entry.note}", problem=bool(entry.problem)
-                )
+        """Show a student's work. For any player, a remark may be longer than its cell."""
+        entry = next(
+            (e for e in self.entries if row >= 0 and e.name == self.table.names[row]), None
+        )
+        if entry and (remark := entry.problem or entry.note):
+            self.say(f"{entry.name}: {remark}", problem=bool(entry.problem))
+        if not (entry and entry.name in self._students):
+            self._side.turn_to(self.scores)
+            return
+        arena = cast(AgentArena, self._arena)
+        marked = Marked(
+            arena, self._students[entry.name], entry, marks.baselines(arena, self.entries)
+        )
+        self.page.present(marked)
+        self.replay.present(marked)
+        if self._side.page is self.scores:
+            self._side.turn_to(self.page)
+
+    def _type_seed(self) -> None:
+        self._is_seed_typed = True
+        self._forget()
 
     def _forget(self) -> None:
         """Old results must not pass for those of new conditions."""
         self.set_aside()
-        self._arena, self.entries = None, []
+        self._begin(None, [], {})
         self.halt()
 
     def _tick(self, row: int, is_ticked: bool) -> None:
-        self._ticks[self._order[row]] = is_ticked
+        self._roster.ticks[self.table.names[row]] = is_ticked
         self.refresh()
 
-    def _add(self, path: Path, source: Source) -> None:
-        """Under its file's name, or its whole path if another file has that name."""
-        self._added[path.name if self._added.get(path.name, source) == source else str(path)] = (
-            source
-        )
-
     def _add_file(self) -> None:
-        kinds = (
-            "Players (*.glassbox *.py)" if self._kind.function else "Players (*.glassbox *.json)"
-        )
-        if path := dialogs.file_to_open(self, "Add a player", kinds):
-            self._add(path, AgentFile.named(str(path), self._kind.function) or str(path))
-            self.start()
+        kinds = "*.py *.zip" if self._kind.function else "*.json"
+        if path := dialogs.file_to_open(self, "Add a player", f"Players (*.glassbox {kinds})"):
+            self.add(path)
 
     def _add_folder(self) -> None:
-        if folder := dialogs.folder_to_open(self, "Run every .py file in a folder"):
-            try:
-                agents = agents_in(folder, self._kind.function, MOVE_SECONDS)
-            except UserError as error:
-                self.refuse(str(error))
-                return
-            for agent in agents.values():
-                self._add(agent.path, agent)
-            self.start()
+        if folder := dialogs.folder_to_open(self, "Run every student's agent in a folder"):
+            self.add(folder)
+
+    def _save(self) -> None:
+        if path := dialogs.file_to_save(self, "Save the marks", "marks.csv"):
+            arena = cast(AgentArena, self._arena)
+            save = partial(marks.save, path, arena, self._students, list(self.entries))
+            self.say("Writing the marks and the pages…")
+            self._writer.ask(save, self.say, patient=True)

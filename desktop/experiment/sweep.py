@@ -4,13 +4,13 @@ import threading
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ai.contest.questions import QUESTIONS, Question
 from ai.lab.errors import UserError
 from ai.lab.files import read_estimates
 from ai.lab.settings import describe
 from ai.lab.stats import Estimate
 from ai.lab.sweep import Sweep, Trial, findings
 from ai.lab.words import joined
+from ai.questions import QUESTIONS, Question
 from desktop.experiment.findings import EveryRun, Findings, MeanCurves, Results
 from desktop.experiment.results import Record
 from desktop.experiment.section import Bench, Section, entry, metric_of, metric_switch, variable

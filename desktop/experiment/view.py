@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from desktop.experiment.players import PlayersSection
@@ -35,10 +37,26 @@ class Experiment(QStackedWidget):
         self.switch = Segments("Kind of experiment", self._makers)
         self.switch.chosen.connect(self.turn_to)
         self.turn_to("Runs")
+        self.setAcceptDrops(True)
 
     @property
     def section(self) -> ResultsView:
         return self.sections[self.switch.value]
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        urls = event.mimeData().urls()
+        if len(urls) == 1 and urls[0].isLocalFile():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """A class's zip or folder, or a player's file, goes to Players."""
+        players = self._section("Players")
+        assert isinstance(players, PlayersSection)
+        players.add(Path(event.mimeData().urls()[0].toLocalFile()))
+        self.turn_to("Players")
+        # A move would have the file manager delete the original.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
 
     def autosave_items(self) -> Items:
         return {

@@ -7,10 +7,9 @@ from functools import partial
 
 from PySide6.QtCore import QTimer
 
-from ai.contest import sevens as contest
-from ai.contest.arena import Snapshot
+from ai.lab.arena import Snapshot
 from ai.lab.errors import UserError
-from ai.sevens import coach, players
+from ai.sevens import arena, coach, players
 from ai.sevens.coach import Verdict
 from ai.sevens.history import SEATS, History, spell
 from ai.sevens.rules import STUCK_LIMIT
@@ -138,7 +137,7 @@ Holding a card back blocks everyone who waits behind it.
     def _reply(self) -> None:
         history, seed = self._history, self._seed
         if player := self._seated[history.game.mover][1]:
-            self._go(lambda: history.then(contest.reply(player, history, seed)))
+            self._go(lambda: history.then(arena.reply(player, history, seed)))
 
     def face_trained(self, learner: str) -> None:
         for choice, name in zip(self.choices, (PERSON, TRAINED, TRAINED), strict=True):
@@ -151,11 +150,11 @@ Holding a card back blocks everyone who waits behind it.
         if name == PERSON:
             return lambda: (name, None)
         if agent := self.agents.get(name):
-            return lambda: (agent.path.name, contest.load(agent))
+            return lambda: (agent.path.name, arena.load(agent))
         if name != TRAINED:
-            return lambda: (name, contest.load(name))
+            return lambda: (name, arena.load(name))
         snapshot = Snapshot(*self.trained("sevens"))
-        return lambda: (f"yours after {snapshot.round:,} games", contest.load(snapshot))
+        return lambda: (f"yours after {snapshot.round:,} games", arena.load(snapshot))
 
     def _go(
         self, make: Callable[[], History] | None = None, reseat: bool = False, hint: bool = False

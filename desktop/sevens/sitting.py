@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from ai.contest.agent import Agent
-from ai.contest.sevens import Contestant
+from ai.coursework.agent import Agent
 from ai.sevens import players
+from ai.sevens.agents import Contestant
 from ai.sevens.history import SEATS, History, Move, spell
 from ai.sevens.insight import card_values
 from ai.sevens.match import BY_NETWORK, Player

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from ai.contest.agent import AgentFile
+from ai.lab.arena import AgentFile
 from ai.lab.errors import UserError
 from ai.lab.files import AnyRun
 from desktop.shell import dialogs

@@ -8,7 +8,7 @@ from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from ai import catalog
-from ai.contest.agent import Agent
+from ai.coursework.agent import Agent
 from ai.lab.files import AnyRun
 from ai.lessons import lesson as lessons
 from ai.lessons.lesson import Lesson

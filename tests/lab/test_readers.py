@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ai import catalog
-from ai.contest.arena import Snapshot
+from ai.lab.arena import Snapshot
 from ai.lab.errors import UserError
 from ai.lessons import lesson as lessons
 from tests.lab.test_files import npy

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from ai.contest.agent import AgentFile
-from ai.contest.arena import Snapshot, Source
+from ai.lab.arena import AgentFile, Snapshot, Source
 from ai.lab.arrays import Array
 from ai.lab.errors import UserError
 from ai.lab.learner import choose
@@ -34,7 +33,7 @@ class MemoryArena:
     scale = Scale("cases won", percent=True)
     is_sampled = False
     function = ""
-    yardsticks = ("champion", "tiny")
+    baselines = ("champion", "tiny")
 
     @staticmethod
     def options() -> Mapping[str, Sequence[str]]:

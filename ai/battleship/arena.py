@@ -1,4 +1,4 @@
-"""Battleship for any shooters: forests, yardsticks and students' agents."""
+"""Battleship for any shooters: forests, baselines and students' agents."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,52 +6,19 @@ from functools import cached_property
 
 import numpy as np
 
-from ai.battleship import export, players, study
-from ai.battleship.rules import HIDDEN, HIT, RULES, SHIP_NAMES, SQUARE_NAMES, SQUARES, WATER, View
+from ai.battleship import agents, export, feedback, players, study
+from ai.battleship.agents import ADAPTER, AgentShooter
+from ai.battleship.rules import RULES, SQUARES
 from ai.battleship.shooting import Games, Shooter, caveat
-from ai.contest.agent import Agent, AgentFile
-from ai.contest.arena import Snapshot, Source
+from ai.coursework.agent import Agent
+from ai.coursework.boards import Position
+from ai.coursework.tournament import PlayGame
+from ai.lab.arena import AgentFile, Snapshot, Source
 from ai.lab.arrays import Array
 from ai.lab.errors import UserError
 from ai.lab.learner import choose
 from ai.lab.stats import Estimate, mean
 from ai.lab.verdicts import Scale
-
-_NAMES = np.array(SQUARE_NAMES, object)
-
-
-def view_for_agent(view: View) -> dict[str, list[str]]:
-    """All that a shooter may know. Shots and sinkings are in the order that they happened."""
-    order = np.argsort(view.turns, kind="stable")
-    kinds = {"hits": HIT, "misses": WATER, "hidden": HIDDEN}
-    seen = {key: _NAMES[order[view.squares[order] == kind]].tolist() for key, kind in kinds.items()}
-    sunk = sorted(
-        (view.turns[square], ship) for ship, square in enumerate(view.sank) if square >= 0
-    )
-    return seen | {"sunk": [SHIP_NAMES[ship] for _, ship in sunk]}
-
-
-class AgentShooter:
-    """An agent as a `Shooter`: its map has a 1 on the square that it chose."""
-
-    gives_chances = False
-
-    def __init__(self, file: AgentFile) -> None:
-        self.agent = Agent(file)
-        self.name = self.agent.name
-
-    def scores(self, views: View, luck: Array) -> Array:
-        scores = np.zeros((len(luck), SQUARES))
-        for game, parts in enumerate(zip(*views, strict=True)):
-            view = view_for_agent(View(*parts))
-            hits = " ".join(view["hits"]) or "none"
-            position = f"at shot {SQUARES - len(view['hidden']) + 1} (hits so far: {hits})"
-            answer = self.agent.ask(view, position)
-            if answer.upper() not in view["hidden"]:
-                why = "was fired at before" if answer.upper() in SQUARE_NAMES else "is not a square"
-                raise self.agent.fault(f"chose '{answer}', which {why}, {position}")
-            scores[game, SQUARE_NAMES.index(answer.upper())] = 1
-        return scores
 
 
 def load(source: Source, rules: str) -> Shooter:
@@ -71,9 +38,9 @@ def remark(shooter: Shooter, rules: str) -> str:
 
 def evaluate(shooter: Shooter, fleets: Array, rules: str, seed: int) -> Iterator[Games]:
     """An agent plays one game at a time, so that it may keep notes between its shots."""
-    return study.evaluate(
-        shooter, fleets, rules, seed, 1 if isinstance(shooter, AgentShooter) else 256
-    )
+    if isinstance(shooter, AgentShooter):
+        return agents.evaluate(shooter.agent, fleets, rules)
+    return study.evaluate(shooter, fleets, rules, seed, 256)
 
 
 @dataclass
@@ -85,7 +52,9 @@ class BattleshipArena:
     scale = Scale("mean shots", lower_is_better=True)
     is_sampled = True
     function = "shoot"
-    yardsticks = ("random", "hunt", "density", "posterior")
+    baselines = ("random", "hunt", "density", "posterior")
+    adapter = ADAPTER
+    forfeit = float(SQUARES)
 
     def __post_init__(self) -> None:
         self.rules = str(self.rules).strip().lower()
@@ -117,3 +86,17 @@ class BattleshipArena:
 
     def score(self, results: Array) -> Estimate:
         return mean(results)
+
+    @property
+    def task(self) -> str:
+        return f"Battleship under {self.rules} rules"
+
+    def referee(self, agent: Agent) -> PlayGame:
+        fleets = self.fleets
+        return lambda number, shots: agents.play(agent, fleets[number], self.rules, number, shots)
+
+    def worst_games(self, results: Array, moves: Sequence[bytes]) -> list[int]:
+        return [int(number) for number in np.argsort(-results[: len(moves)], kind="stable")]
+
+    def replay(self, number: int, moves: bytes) -> list[Position]:
+        return feedback.replay(self.fleets[number], self.rules, number, moves)

@@ -1,4 +1,3 @@
-import csv
 import json
 import os
 import shutil
@@ -8,30 +7,32 @@ from pathlib import Path
 
 import pytest
 
-from ai.contest.agent import Agent, AgentFile
-from ai.contest.sevens import view_for_agent
+from ai.battleship import arena as battleship
+from ai.battleship import study
+from ai.coursework.agent import Agent
+from ai.lab.arena import AgentFile
+from ai.sevens import arena as sevens
 from ai.sevens import coach
-from ai.sevens.cards import NAMES
+from ai.sevens.agents import ADAPTER
+from ai.sevens.cards import NAMES, cards_in
 from ai.sevens.match import RANDOM
+from tests.coursework.classes import FIRST, table
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
-FIRST = "def choose(view):\n    return view.legal[0]\n"
 TROUBLE = {
     "raises": ("def choose(view):\n    return 1 / 0\n", "ZeroDivisionError at line 2"),
     "exits": ("import sys\ndef choose(view):\n    sys.exit()\n", "exited at line 3"),
-    "dies": ("import os\ndef choose(view):\n    os._exit(0)\n", "stopped running at move"),
+    "dies": ("import os\ndef choose(view):\n    os._exit(0)\n", "stopped running, at move"),
     "hängs": ("def choose(view):\n    while True: pass\n", "more than 1 s at line 2"),
     "reads": ("def choose(view):\n    return input()\n", "EOFError at line 2"),
-    "cheats": ("def choose(view):\n    return 'ZZ'\n", "chose 'ZZ' at move"),
+    "cheats": ("def choose(view):\n    return 'ZZ'\n", "chose 'ZZ' when only"),
     "forgets": ("def choose(view):\n    view.legal[0]\n", "chose 'None'"),
     "typo": ("x = 1\ndef choose(view)\n", "syntax error at line 2"),
+    "method": ("class A:\n    def choose(self, view): ...\n", "method of the class A. Make it"),
+    "selfish": ("def choose(self, view): ...\n", "Remove self"),
+    "sleeps": ("import time\ndef choose(view):\n    time.sleep(99)\n", "more than 1 s at line 3"),
     "=empty": ("", "no function called choose"),
 }
-
-
-def table(name):
-    with Path(name).open(encoding="utf-8-sig", newline="") as file:
-        return {row["agent"]: row for row in csv.DictReader(file)}
 
 
 def test_each_fault_gets_its_message_and_the_others_stand(glassbox):
@@ -43,7 +44,9 @@ def test_each_fault_gets_its_message_and_the_others_stand(glassbox):
     codes = {name: code for name, (code, _) in TROUBLE.items()} | {"good": FIRST, "chatty": chatty}
     for name, code in codes.items():
         Path("class", f"{name}.py").write_text(code)
-    result = glassbox("tournament sevens class --games 30 --seconds 1 --out marks.csv --json")
+    result = glassbox(
+        "tournament sevens class --games 30 --seed 0 --seconds 1 --out marks.csv --json"
+    )
     assert result.status == 0
     assert set(json.loads(result.out)["yardsticks"]) >= {"random", "heuristic"}
     rows = table("marks.csv")
@@ -83,31 +86,53 @@ def test_an_agent_meets_the_same_games_as_the_built_in_player_that_it_copies(gla
     assert Path("a").read_text() == Path("b").read_text()
 
 
-def test_a_view_holds_no_card_that_its_seat_has_not_seen():
-    hidden_gifts = 0
+def test_a_view_is_what_its_seat_has_seen_and_no_more(tmp_path):
+    path = tmp_path / "a.py"
+    path.write_text(
+        "def f(view):\n    assert isinstance(view.hand_sizes, tuple) and hash(view)\n"
+        "    __import__('json').dump(view._asdict(), open('view.json', 'w'))\n"
+        "    return view.legal[0]\n"
+    )
+    agent, hidden_gifts = Agent(AgentFile(path, "f"), ADAPTER), 0
     for seed in range(10):
-        history, held = coach.new_deal(seed), [0, 0, 0]
+        history, held, events = coach.new_deal(seed), [0, 0, 0], []
         while not history.is_over:
             game = history.game
             held = [seen | hand for seen, hand in zip(held, game.hands, strict=True)]
-            view = view_for_agent(game, [(m.seat, m.game.turn, m.card) for m in history.moves])
-            known, text = held[game.mover] | game.table, json.dumps(view)
+            sevens.reply(agent, history, seed)
+            known, text = held[game.mover] | game.table, (tmp_path / "view.json").read_text()
             assert not [
                 n for card, n in enumerate(NAMES) if f'"{n}"' in text and not known >> card & 1
             ]
-            hidden_gifts += any(e["action"] == "give" and not e["card"] for e in view["history"])
+            view, is_gift = json.loads(text), game.mover != game.turn
+            assert view["hand"] == [NAMES[card] for card in cards_in(game.hands[game.mover])]
+            assert view["table"] == [NAMES[card] for card in cards_in(game.table)]
+            assert view["hand_sizes"] == [hand.bit_count() for hand in game.hands]
+            assert (view["seat"], view["giving"]) == (game.mover, is_gift)
+            events += [[game.turn, "stuck", None]] * (game.mover == (game.turn + 1) % 3)
+            assert [[seat, action, to] for seat, action, _, to in view["history"]] == events
+            events.append(
+                [game.mover, "give", game.turn] if is_gift else [game.mover, "play", None]
+            )
+            hidden_gifts += any(e[1] == "give" and not e[2] for e in view["history"])
             history = history.then(coach.reply(RANDOM, history, seed))
     assert hidden_gifts
-
-
-def test_collections_are_tuples_and_the_process_ends_with_the_agent(tmp_path):
-    path = tmp_path / "a.py"
-    path.write_text("def f(view):\n    return repr((view.cards, view.events[0].seat))\n")
-    agent = Agent(AgentFile(path, "f"))
-    assert agent.ask({"cards": ["7H"], "events": [{"seat": 2}]}, "") == "(('7H',), 2)"
     process = agent._process
     del agent
     assert process.poll() is not None
+
+
+def test_a_battleship_agent_is_told_the_same_by_the_referee_as_by_the_rules(tmp_path):
+    path = tmp_path / "a.py"
+    path.write_text(
+        "def shoot(view):\n"
+        "    assert len(set(sum(view[:3], ()))) == sum(map(len, view[:3])) == 100\n"
+        "    return view.hidden[hash(view) % len(view.hidden)]\n"
+    )
+    shooter, fleets = battleship.load(AgentFile(path, "shoot"), "sunk"), study.fresh_fleets(3)
+    *_, games = battleship.evaluate(shooter, fleets, "sunk", 0)
+    for number, fleet in enumerate(fleets):
+        assert games.target(number).shots == study.replay(shooter, fleet, "sunk").target.shots
 
 
 def test_the_documented_examples_beat_chance(glassbox):

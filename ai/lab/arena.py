@@ -1,19 +1,35 @@
 """Measuring any players on the same games, and ranking them."""
 
+import re
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from multiprocessing import TimeoutError as NoResultYet
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, Self
 
-from ai.contest.agent import AgentError, AgentFile
 from ai.lab.arrays import Array
 from ai.lab.errors import UserError
 from ai.lab.files import AnyRun
 from ai.lab.stats import Estimate, advantage, exact
-from ai.lab.threads import as_finished
 from ai.lab.verdicts import Scale
 
-MAX_AGENTS = 1000
+MOVE_SECONDS = 2.0
+
+
+class AgentFile(NamedTuple):
+    """Where a student's agent is. `ai.coursework` runs it."""
+
+    path: Path
+    function: str
+    seconds: float = MOVE_SECONDS
+
+    @classmethod
+    def named(cls, player: str, function: str, seconds: float = MOVE_SECONDS) -> Self | None:
+        """What `agent.py:function` or `agent.py` stands for. None for any other player."""
+        found = re.fullmatch(r"(.+\.py)(?::(\w*))?", player, re.IGNORECASE)
+        return cls(Path(found[1]), found[2] or function, seconds) if found else None
 
 
 class Snapshot(NamedTuple):
@@ -34,12 +50,14 @@ Source = str | AgentFile | Snapshot
 class Arena(Protocol):
     """A game's fixed set of games. Every player meets the same ones."""
 
+    games: int
+    seed: int
     scale: Scale
     is_sampled: bool
     """False if every case that there is gets played, so that nothing is luck."""
     function: str
     """What an agent's function is called. Empty if the game takes no agents."""
-    yardsticks: tuple[str, ...]
+    baselines: tuple[str, ...]
 
     def __init__(self, games: int, seed: int, **options: Any) -> None: ...
 
@@ -64,6 +82,12 @@ class Entry(NamedTuple):
     results: Array | None
     problem: str = ""
     note: str = ""
+    code: str = ""
+    """The line of an agent's own at which its problem arose."""
+    moves: Sequence[bytes] = ()
+    """Of an agent's games, in the game's own code."""
+    failed: Sequence[int] = ()
+    """The games that an agent did not finish."""
 
 
 class Standing(NamedTuple):
@@ -73,34 +97,38 @@ class Standing(NamedTuple):
     """Its difference from the best, game by game. None for the best itself."""
 
 
-def agents_in(folder: Path, function: str, seconds: float) -> dict[str, AgentFile]:
-    """Every Python file in a folder, by its name without `.py`."""
-    if not folder.is_dir():
-        raise UserError(f"{folder} is not a folder.")
-    # Names that start with a dot are an editor's or a Mac's companions of the real files.
-    paths = [p for p in folder.iterdir() if p.suffix.lower() == ".py" and p.name[0] != "."]
-    if not 1 <= len(paths) <= MAX_AGENTS:
-        raise UserError(
-            f"{folder} has {len(paths):,} .py files. A tournament takes 1 to {MAX_AGENTS:,}."
-        )
-    return {path.stem: AgentFile(path, function, seconds) for path in sorted(paths)}
+def measure(arena: Arena, name: str, source: Source, stop: threading.Event) -> Entry | None:
+    """None if it was stopped."""
+    try:
+        for results, note in arena.play(source):  # noqa: B007
+            if stop.is_set():
+                return None
+    except UserError as error:
+        return Entry(name, None, str(error))
+    return Entry(name, results, note=note)
 
 
 def compete(
-    arena: Arena, players: Mapping[str, Source], stop: threading.Event | None = None
+    jobs: Sequence[Callable[[threading.Event], Entry | None]], stop: threading.Event
 ) -> Iterator[Entry]:
-    """Measure players on all cores, and yield each as it finishes. One's fault is only its own."""
+    """Measure on all cores, and yield each entry as it comes. A job gives up once `stop` is set.
 
-    def measure(name: str, stop: threading.Event) -> Entry | None:
+    This then returns at once, and waits for no job that is in the middle of something long.
+    """
+    from joblib import cpu_count
+
+    with ThreadPool(cpu_count()) as pool:
+        entries = pool.imap_unordered(lambda job: None if stop.is_set() else job(stop), jobs)
+        left = len(jobs)
         try:
-            for results, note in arena.play(players[name]):  # noqa: B007
-                if stop.is_set():
-                    return None
-        except UserError as error:
-            return Entry(name, None, error.problem if isinstance(error, AgentError) else str(error))
-        return Entry(name, results, note=note)
-
-    return as_finished(measure, players, stop=stop)
+            while left and not stop.is_set():
+                with suppress(NoResultYet):
+                    entry, left = entries.next(0.05), left - 1
+                    if entry:
+                        yield entry
+        except BaseException:
+            stop.set()
+            raise
 
 
 def standings(arena: Arena, entries: Sequence[Entry]) -> list[Standing]:

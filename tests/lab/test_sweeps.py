@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from ai import catalog, notebook
-from ai.contest.arena import Entry, standings
-from ai.contest.questions import QUESTIONS
+from ai.lab.arena import Entry, standings
 from ai.lab.sweep import Sweep, findings
+from ai.questions import QUESTIONS
 from ai.sevens.learner import SEVENS
 
 

@@ -1,1 +1,0 @@
-"""Players measured against each other, students' agents among them, and ready questions."""

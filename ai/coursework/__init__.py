@@ -1,0 +1,1 @@
+"""Students' work: reading it, running it in processes of its own, marking it, and feedback."""

@@ -1,0 +1,184 @@
+"""A student's agent: a plain function in a file, run in a process of its own.
+
+An `Agent` is only ever made for a file that the user has just named or picked. Nothing that reads
+saved runs can make one.
+"""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import weakref
+from contextlib import suppress
+from pathlib import Path
+from typing import ClassVar
+
+from ai.coursework import host
+from ai.coursework.archives import Files, write_files
+from ai.coursework.host.channel import ANSWER, CALL, FIRST_CALL, HEADER, NOTE, PROBLEM
+from ai.lab.arena import AgentFile
+from ai.lab.errors import UserError
+
+START = (
+    f"import sys; sys.path.insert(0, {str(Path(__file__).absolute().parents[2])!a}); "
+    "from ai.coursework.host import serve; del sys.path[0]; serve.main(sys.argv[1:])"
+)
+if sys.platform == "win32":
+    DETACHED = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+else:
+    DETACHED = 0
+
+
+class AgentError(UserError):
+    """`code` is the student's line. After a fatal error the agent can answer no more."""
+
+    def __init__(self, file: AgentFile, problem: str, code: str = "", fatal: bool = False) -> None:
+        super().__init__(f"{file.path.name} {problem}.")
+        self.file, self.problem, self.code, self.fatal = file, problem, code, fatal
+
+    def at(self, position: str) -> "AgentError":
+        return AgentError(self.file, f"{self.problem}, {position}", self.code, self.fatal)
+
+
+class Agent:
+    """The file is read when the agent is made, so a new agent has the latest edits."""
+
+    _all: ClassVar["weakref.WeakSet[Agent]"] = weakref.WeakSet()
+    _all_lock: ClassVar = threading.Lock()
+
+    def __init__(
+        self,
+        file: AgentFile,
+        adapter: Path,
+        files: Files | None = None,
+        budget: float = 0,
+        stop: threading.Event | None = None,
+    ) -> None:
+        """`adapter` is a module with `call(function, request)` that imports nothing of Glassbox.
+
+        Given `files`, the agent is one of them, and works in a private copy. `budget` is its time
+        for each game, if that is limited. Setting `stop` ends it, even in the middle of a move.
+        """
+        if files is None and not file.path.is_file():
+            raise UserError(f"There is no file {file.path}.")
+        self.file, self.name, self.note = file, file.path.stem, ""
+        self._kind, self._lock = CALL, threading.Lock()
+        work = Path(tempfile.mkdtemp(prefix="glassbox-")).resolve()
+        started: list[subprocess.Popen[bytes]] = []
+        self.close = weakref.finalize(self, _end, started, work)
+        shutil.copyfile(adapter, work / f"{host.ADAPTER}.py")
+        if files is None:
+            self._path = file.path.resolve()
+            root = self._path.parent
+        else:
+            root = work / "files"
+            try:
+                self._path = write_files(files, root)[file.path.as_posix()]
+            except OSError as error:
+                problem = f"has a file that cannot be unpacked: {error.strerror}"
+                raise AgentError(file, problem, fatal=True) from error
+        self._trace = work / "trace"
+        job = {"path": self._path, "root": root, "adapter": work, "trace": self._trace}
+        limits = {"function": file.function, "seconds": file.seconds, "budget": budget}
+        started.append(_start({**job, **limits, "home": files and work}, self._path.parent, work))
+        assert started[0].stdin and started[0].stdout
+        self._process, self._requests, self._replies = (
+            started[0],
+            started[0].stdin,
+            started[0].stdout,
+        )
+        with self._all_lock:
+            self._all.add(self)
+        if stop:
+            threading.Thread(target=_close_on, args=(stop, self.close), daemon=True).start()
+        self._receive()
+
+    @classmethod
+    def end_all(cls) -> None:
+        """End every agent's process, even one that is loading or in the middle of a move."""
+        with cls._all_lock:
+            agents = list(cls._all)
+        for agent in agents:
+            agent.close()
+
+    def begin_game(self) -> None:
+        """Add one game's time to its budget."""
+        self._kind = FIRST_CALL
+
+    def ask(self, request: bytes | bytearray) -> bytes:
+        """What the adapter returns for this request: bytes as they are, and the rest as text."""
+        with self._lock:
+            try:
+                self._requests.write(HEADER.pack(self._kind, len(request)) + request)
+                self._requests.flush()
+            except (OSError, ValueError):
+                pass  # It has ended, and `_receive` will say why.
+            self._kind = CALL
+            return self._receive()
+
+    def _receive(self) -> bytes:
+        while True:
+            try:
+                header = self._replies.read(HEADER.size)
+                kind, size = HEADER.unpack(header) if header else (None, 0)
+                content = self._replies.read(size)
+            except (OSError, ValueError):
+                kind = None
+            if kind == ANSWER:
+                return content
+            text, code = (self._last_words(), "") if kind is None else json.loads(content)
+            if kind != NOTE:
+                if kind != PROBLEM:
+                    self.close()
+                raise AgentError(self.file, text, code, fatal=kind != PROBLEM)
+            self.note = f"{self.note}; {text}" if self.note else text
+
+    def _last_words(self) -> str:
+        """Why it ended without a word. The trace of a stuck process escapes non-ASCII paths."""
+        with suppress(OSError):
+            if trace := self._trace.read_text("ascii"):
+                path = str(self._path).encode("ascii", "backslashreplace").decode()
+                found = re.search(re.escape(path) + r'", line (\d+)', trace)
+                place = f" at line {found[1]}" if found else ""
+                return f"took more than {self.file.seconds:g} s{place}"
+        return "stopped running"
+
+
+def _start(job: dict[str, object], folder: Path, temporary: Path) -> "subprocess.Popen[bytes]":
+    start = [host.FLAG] if getattr(sys, "frozen", False) else ["-P", "-B", "-c", START]
+    fixed = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+    return subprocess.Popen(
+        [sys.executable, *start, json.dumps(job, default=str)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        cwd=folder,
+        env=os.environ | fixed | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(temporary)),
+        # Ctrl+C is for Glassbox, which then ends the agent.
+        start_new_session=True,
+        creationflags=DETACHED,
+    )
+
+
+def _close_on(stop: threading.Event, close: "weakref.finalize[..., Agent]") -> None:
+    while close.alive:
+        if stop.wait(0.1):
+            close()
+
+
+def _end(started: "list[subprocess.Popen[bytes]]", work: Path) -> None:
+    for process in started:
+        with suppress(OSError):
+            if sys.platform == "win32":
+                process.kill()
+            else:
+                os.killpg(process.pid, signal.SIGKILL)
+        # Leaving the block closes its pipes and waits for it.
+        with suppress(OSError), process:
+            pass
+    shutil.rmtree(work, ignore_errors=True)
