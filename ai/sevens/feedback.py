@@ -16,7 +16,7 @@ from ai.sevens.network import Activity, Network, best_card, rate, sigmoid
 from ai.sevens.rules import DRAW, Game, deal, move, shuffle_deck
 from ai.sevens.view import Memories, after, forget, remember, view_of
 
-KEY = {Look.MARKED: "in your hand", Look.USED: "on the table", Look.EMPTY: "with the others"}
+KEY = {Look.MARKED: "in your hand", Look.USED: "on the table", Look.EMPTY: "elsewhere"}
 
 
 @kernel

@@ -190,10 +190,11 @@ class PlayersSection(Section):
         self.table.rank(outcome, self._roster.everyone(), self._roster.ticked())
         self.scores.present(outcome)
         self.save.setVisible(bool(self._students) and not self.working)
-        done = sum(entry.name in self._students for entry in self.entries)
-        if done < len(self._students):
+        wanted = self._students.keys() & self._roster.ticked()
+        done = sum(entry.name in wanted for entry in self.entries)
+        if done < len(wanted):
             resume = " Measure goes on from here." * bool(self._class and not self.working)
-            self.say(f"Marked {done:,} of {len(self._students):,} students.{resume}")
+            self.say(f"Marked {done:,} of {len(wanted):,} students.{resume}")
         elif self.entries:
             self.say(outcome.summary())
         else:

@@ -1,11 +1,12 @@
 """One student of a marked class: their page of feedback, and their games move by move."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QHideEvent
+from PySide6.QtGui import QColor, QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from ai.coursework import feedback
@@ -23,6 +24,8 @@ from desktop.widgets.page import Page
 from desktop.widgets.pen import LEFT, Pen, cell, text_width
 
 NOBODY = "Add a class, and click a student in the ranking."
+PAGE_WIDTH = 520
+"""What a page of feedback needs at its own size, with the scroll bar."""
 CARD_ASPECT = 1.45
 
 
@@ -49,13 +52,30 @@ class Feedback(Page[Marked]):
         self.clear()
 
     def clear(self) -> None:
-        self.scene = None
+        self.scene, self._html, self._zoom = None, "", 0.0
         self.worker.cancel()
         self.text.setPlainText(NOBODY)
 
     def refresh(self, scene: Marked) -> None:
         page = partial(feedback.page, scene.arena, scene.student, scene.entry, scene.baselines)
-        self.worker.ask(page, self.text.setHtml)
+        self.worker.ask(page, self._show)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show(self._html)
+
+    def _show(self, html: str) -> None:
+        """Qt cannot zoom a page whose sizes are in pixels, so the sizes themselves are changed."""
+        zoom = min(theme.type_size(14) / 14, int(self.width() / PAGE_WIDTH * 16) / 16)
+        if not html or (html, zoom) == (self._html, self._zoom):
+            return
+        self._html, self._zoom = html, zoom
+
+        def zoomed(size: re.Match[str]) -> str:
+            return str(max(round(int(size[0]) * zoom), 1))
+
+        head, body = html.split("<body>")
+        head, body = re.sub(r"\d+(?=px)", zoomed, head), re.sub(r'(?<=width=")\d+', zoomed, body)
+        self.text.setHtml(f"{head}<body>{body}")
 
 
 class Replay(Canvas[Marked]):
