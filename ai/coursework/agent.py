@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 import weakref
 from contextlib import suppress
 from pathlib import Path
@@ -95,7 +96,8 @@ class Agent:
         with self._all_lock:
             self._all.add(self)
         if stop:
-            threading.Thread(target=_close_on, args=(stop, self.close), daemon=True).start()
+            # Not a daemon, so that the student's files are deleted before Glassbox exits.
+            threading.Thread(target=_close_on, args=(stop, self.close), daemon=False).start()
         self._receive()
 
     @classmethod
@@ -181,4 +183,8 @@ def _end(started: "list[subprocess.Popen[bytes]]", work: Path) -> None:
         # Leaving the block closes its pipes and waits for it.
         with suppress(OSError), process:
             pass
-    shutil.rmtree(work, ignore_errors=True)
+    for _ in range(20):
+        shutil.rmtree(work, ignore_errors=True)
+        if not work.exists():
+            return
+        time.sleep(0.02)  # Windows holds a process's files for a moment after it ends.
