@@ -1,50 +1,53 @@
-"""The learners and players by name. Nothing is imported until it is asked for."""
+"""The games. This is the only shared file that names one."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from pkgutil import resolve_name
 
+from ai.battleship import declaration as battleship
 from ai.lab import files
-from ai.lab.arena import Arena
+from ai.lab.game import Game
 from ai.lab.learner import AnyLearner, choose
+from ai.memory import declaration as memory
+from ai.sevens import declaration as sevens
 
-GAMES = ("sevens", "memory", "battleship")
-LEARNERS = {
-    "sevens": "ai.sevens.learner:SEVENS",
-    "memory": "ai.memory.learner:MEMORY",
-    "battleship": "ai.battleship.shooter:SHOOTER",
-    "placer": "ai.battleship.placer:PLACER",
-    "duel": "ai.battleship.duel:DUEL",
-}
+GAMES = {game.id: game for game in (sevens.GAME, memory.GAME, battleship.GAME)}
 
 
-def learner(name: str) -> AnyLearner:
-    found: AnyLearner = resolve_name(choose(LEARNERS, name, "learner"))
-    return found
+def game(name: str) -> Game:
+    return choose(GAMES, name, "game")
 
 
-def game_of(learner: str) -> str:
-    return LEARNERS[learner].split(".")[1]
+def learners() -> dict[str, Game]:
+    """Each learner's name, with the game that the name alone stands for."""
+    offered = [(name, each) for each in GAMES.values() for name in each.methods]
+    return {name: each for name, each in offered if not each.methods[name].is_guest}
 
 
-def arena(game: str) -> type[Arena]:
-    game = choose({name: name for name in GAMES}, game, "game")
-    found: type[Arena] = resolve_name(f"ai.{game}.arena:{game.capitalize()}Arena")
-    return found
+def games_of(name: str) -> dict[str, Game]:
+    """The games that a learner serves, its usual one first."""
+    usual = choose(learners(), name, "learner")
+    others = [each for each in GAMES.values() if str(name).strip().lower() in each.methods]
+    return {each.id: each for each in [usual, *others]}
 
 
-def players(game: str) -> dict[str, str]:
-    """A game's built-in players, each with a line about it."""
-    return dict(resolve_name(f"ai.{game}.players:PLAYERS"))
+def learner(name: str, game: str = "") -> AnyLearner:
+    games = games_of(name)
+    chosen = choose(games, game or next(iter(games)), f"{name} game")
+    return chosen.learner(name.strip().lower())
 
 
-def rehearse(game: str) -> None:
+def learner_for(name: str, changes: Mapping[str, object]) -> tuple[AnyLearner, dict[str, object]]:
+    """`game` is typed among the settings, but it chooses the learner. The rest are returned."""
+    game = next((value for key, value in changes.items() if key.strip().lower() == "game"), "")
+    rest = {key: value for key, value in changes.items() if key.strip().lower() != "game"}
+    return learner(name, str(game)), rest
+
+
+def warm_up(game: Game) -> None:
     """Compile a game's kernels, unless they are in the cache."""
-    if resolve_name("ai.lab.kernel:IS_COMPILING"):
-        resolve_name(f"ai.{game}.rehearsal:rehearse")()
-
-
-def placers() -> dict[str, str]:
-    return dict(resolve_name("ai.battleship.players:PLACERS"))
+    if game.warm_up and resolve_name("ai.compile.kernel:IS_COMPILING"):
+        resolve_name(game.warm_up)()
 
 
 def open_run(path: Path) -> files.AnyRun:

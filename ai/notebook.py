@@ -23,7 +23,8 @@ def train(
     learner: str, preset: str = "", *, seed: int = 0, rounds: int | None = None, **settings: object
 ) -> AnyRun:
     """A finished run with its curve. Write the setting `lambda` as `lambda_`."""
-    run = Run.begin(catalog.learner(learner), preset, seed=seed, changes=settings)
+    chosen, changes = catalog.learner_for(learner, settings)
+    run = Run.begin(chosen, preset, seed=seed, changes=changes)
     total = run.length if rounds is None else Range("rounds", 0, MAX_ROUNDS).read_whole(rounds)
     for _ in run.train(total):
         for point in run.unmeasured():
@@ -36,11 +37,11 @@ def score(
     game: str, player: Name | AnyRun, games: int = 1000, seed: int = 0, **options: Name | AnyRun
 ) -> Estimate:
     """A player's score with its interval. The options are those of `glassbox evaluate`."""
-    kind = catalog.arena(game)
+    kind = catalog.game(game).arena_type
 
     def source(given: Name | AnyRun) -> Source:
         if isinstance(given, Run):
-            if catalog.arena(catalog.game_of(given.learner.name)) is not kind:
+            if given.learner.game != catalog.game(game).id:
                 raise UserError(f"A {given.learner.name} run cannot play {game}.")
             return Snapshot(given, given.rounds)
         return AgentFile.named(_text(given), kind.function) or _text(given)
@@ -58,7 +59,8 @@ def sweep(
     learner: str, preset: str = "", *, seeds: int, rounds: int | None = None, **varied: object
 ) -> list[dict[object, object]]:
     """A row for each run, as `glassbox sweep` writes them."""
-    chosen, count = catalog.learner(learner), Range("seeds", 1, MAX_RUNS).read_whole(seeds)
+    chosen, varied = catalog.learner_for(learner, varied)
+    count = Range("seeds", 1, MAX_RUNS).read_whole(seeds)
     length = None if rounds is None else Range("rounds", 1, MAX_ROUNDS).read_whole(rounds)
     plan = Sweep(chosen, preset or next(iter(chosen.presets)), varied, count, rounds=length)
     header, *rows = as_rows(plan, list(plan.run()))

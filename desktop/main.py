@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from ai.cli.app import app, run
-from ai.cli.common import Force, Json, progress, report
 from ai.lab.errors import UserError
+from ai.lab.options import Force, Json, progress, report
 from ai.lab.output import claim
 from ai.lessons import lesson as lessons
 from desktop import system
@@ -17,7 +17,7 @@ from desktop import system
 def _show(path: Path | None) -> None:
     saved = lessons.open_any(path) if path else None
     system.check()
-    from desktop.shell.app import open_window
+    from desktop.window.app import open_window
 
     raise typer.Exit(open_window(saved))
 
@@ -52,8 +52,8 @@ def _slides(
     claim(*paths, force=force)
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     system.check()
-    from desktop.lessons.slides import write_slides
-    from desktop.shell.app import start
+    from desktop.window.app import start
+    from desktop.window.slides import write_slides
 
     _app = start()
     with progress("slides", len(paths)) as show:

@@ -68,7 +68,7 @@ def players_play(glassbox: Installed) -> None:
 
 
 def lessons_run(glassbox: Installed) -> None:
-    for lesson in ("sevens", "memory", "battleship"):
+    for lesson in glassbox.ask("list")["lessons"]:
         slides = glassbox.ask("slides", lesson, "--out", f"слайды {lesson}")["slides"]
         pictures = {(glassbox.home / slide).read_bytes() for slide in slides}
         assert len(pictures) == len(slides) > 1, f"{lesson} has slides that are alike"

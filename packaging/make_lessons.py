@@ -17,5 +17,5 @@ if __name__ == "__main__":
         for key, run in runs.items():
             run.name = key
             run.measure_baselines()
-        lesson.save(lesson.Lesson(lesson.TITLES[game], script["steps"](runs), runs), path)
+        lesson.save(lesson.Lesson(lesson.titles()[game], script["steps"](runs), runs), path)
         print(f"{path.name}: {path.stat().st_size / 2**20:.1f} MB")

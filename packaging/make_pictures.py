@@ -7,11 +7,11 @@ from pathlib import Path
 from PIL import Image
 
 from ai.lessons.lesson import END
-from desktop.lessons.slides import wait_for_workers
-from desktop.shell.app import start
-from desktop.shell.tab import AnyTrainView
-from desktop.shell.theme import LIGHT, theme
-from desktop.shell.window import Window
+from desktop.base.theme import LIGHT, theme
+from desktop.views.train import AnyTrainView
+from desktop.window.app import start
+from desktop.window.slides import wait_for_workers
+from desktop.window.window import Window
 
 FOLDER = Path(__file__).parent.parent / "docs" / "pictures"
 MOMENTS = {"sevens": (1201, 74), "memory": (200, END), "battleship": (30, END)}
@@ -47,13 +47,13 @@ def scenes(window: Window) -> Iterator[int]:
         yield QUICK * 2 if generation < 1000 else HOLD
 
     view = train_view(window, "battleship")
-    view.trainer.choose(size="Level")
+    view.trainer.choose(size="level")
     for _ in range(9):
         view.trainer.step(1)
         yield QUICK * 2
     view.trainer.go(30)
     yield SLOW
-    view.strike({"mode": "Predict", "size": "Shot", "shot": 4})
+    view.restore_state({"mode": "predict", "size": "shot", "shot": 4})
     for shot in range(10):
         yield QUICK * 2 if shot < 9 else HOLD
         view.transport.step(1)

@@ -29,7 +29,7 @@ def section(learner: AnyLearner) -> list[str]:
 
 
 def page() -> str:
-    lines = [line for name in catalog.LEARNERS for line in section(catalog.learner(name))]
+    lines = [line for name in catalog.learners() for line in section(catalog.learner(name))]
     return HEAD + "\n".join(lines) + "\n"
 
 

@@ -6,29 +6,20 @@ from functools import cached_property
 
 import numpy as np
 
-from ai.battleship import agents, export, feedback, players, study
-from ai.battleship.agents import ADAPTER, AgentShooter
+from ai.battleship import study
+from ai.battleship.agents import feedback, referee
+from ai.battleship.agents.referee import ADAPTER, AgentShooter
+from ai.battleship.players import opponents
+from ai.battleship.players.shooters import Games, Shooter, caveat
 from ai.battleship.rules import RULES, SQUARES
-from ai.battleship.shooting import Games, Shooter, caveat
 from ai.coursework.agent import Agent
 from ai.coursework.boards import Position
 from ai.coursework.tournament import PlayGame
-from ai.lab.arena import AgentFile, Snapshot, Source
+from ai.lab.arena import Source
 from ai.lab.arrays import Array
-from ai.lab.errors import UserError
 from ai.lab.learner import choose
 from ai.lab.stats import Estimate, mean
 from ai.lab.verdicts import Scale
-
-
-def load(source: Source, rules: str) -> Shooter:
-    choose(RULES, rules, "rule set")
-    if isinstance(source, AgentFile):
-        return AgentShooter(source)
-    if not isinstance(source, Snapshot):
-        return players.shooter(source, rules)
-    shooter: Shooter = source.state.shooter
-    return shooter
 
 
 def remark(shooter: Shooter, rules: str) -> str:
@@ -39,7 +30,7 @@ def remark(shooter: Shooter, rules: str) -> str:
 def evaluate(shooter: Shooter, fleets: Array, rules: str, seed: int) -> Iterator[Games]:
     """An agent plays one game at a time, so that it may keep notes between its shots."""
     if isinstance(shooter, AgentShooter):
-        return agents.evaluate(shooter.agent, fleets, rules)
+        return referee.evaluate(shooter.agent, fleets, rules)
     return study.evaluate(shooter, fleets, rules, seed, 256)
 
 
@@ -62,25 +53,14 @@ class BattleshipArena:
 
     @staticmethod
     def options() -> Mapping[str, Sequence[str]]:
-        return {"rules": tuple(RULES), "placer": tuple(players.PLACERS)}
-
-    @staticmethod
-    def model(snapshot: Snapshot) -> Mapping[str, object]:
-        state = snapshot.state
-        return export.as_json(
-            state.placer if snapshot.run.learner.name == "placer" else state.shooter
-        )
+        return {"rules": tuple(RULES), "placer": tuple(opponents.PLACERS)}
 
     @cached_property
     def fleets(self) -> Array:
-        if isinstance(self.placer, AgentFile):
-            raise UserError("An agent can shoot, but not hide a fleet. Choose another placer.")
-        placer = self.placer
-        hider = placer.state.placer if isinstance(placer, Snapshot) else players.placer(placer)
-        return study.fresh_fleets(self.games, self.seed, hider)
+        return study.fresh_fleets(self.games, self.seed, opponents.placer(self.placer))
 
     def play(self, source: Source) -> Iterator[tuple[Array, str]]:
-        shooter = load(source, self.rules)
+        shooter = opponents.shooter(source, self.rules)
         for games in evaluate(shooter, self.fleets, self.rules, self.seed):
             yield games.shots, remark(shooter, self.rules)
 
@@ -93,7 +73,7 @@ class BattleshipArena:
 
     def referee(self, agent: Agent) -> PlayGame:
         fleets = self.fleets
-        return lambda number, shots: agents.play(agent, fleets[number], self.rules, number, shots)
+        return lambda number, shots: referee.play(agent, fleets[number], self.rules, number, shots)
 
     def worst_games(self, results: Array, moves: Sequence[bytes]) -> list[int]:
         return [int(number) for number in np.argsort(-results[: len(moves)], kind="stable")]

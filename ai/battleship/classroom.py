@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.battleship.fleets import SYMMETRIES, touching
-from ai.battleship.forest import NO_TREES
-from ai.battleship.placing import APART, RANDOM, ClassPlacer, Placer, occupied
+from ai.battleship.players.placers import APART, RANDOM, ClassPlacer, Placer, occupied
+from ai.battleship.players.shooters import Games, play
 from ai.battleship.roster import Roster
 from ai.battleship.rules import ACROSS, SHIPS, SIDE, STEP
-from ai.battleship.settings import ShooterSettings
-from ai.battleship.shooter import SHOOTER, ShooterState
-from ai.battleship.shooting import Games, play
+from ai.battleship.shooter.learner import SHOOTER, ShooterState
+from ai.battleship.shooter.settings import ShooterSettings
 from ai.battleship.study import fresh_fleets
+from ai.battleship.trees.forest import NO_TREES
 from ai.lab.arrays import Array
 from ai.lab.errors import UserError
 from ai.lab.stats import Estimate, advantage, clustered_proportion, mean, proportion

@@ -15,11 +15,11 @@ from ai.battleship.rules import (
     SHIPS,
     SQUARES,
     WATER,
-    View,
+    Observation,
     square_of,
 )
+from ai.compile.kernel import inner, kernel
 from ai.lab.arrays import Array
-from ai.lab.kernel import inner, kernel
 
 
 class Options(NamedTuple):
@@ -33,12 +33,12 @@ class Options(NamedTuple):
 
 
 @kernel
-def view_at(views: View, game: int) -> View:
-    return View(views.squares[game], views.turns[game], views.sank[game])
+def observation_at(views: Observation, game: int) -> Observation:
+    return Observation(views.squares[game], views.turns[game], views.sank[game])
 
 
 @inner
-def _hits_under(view: View, wrecks: Array, placement: int) -> int:
+def _hits_under(view: Observation, wrecks: Array, placement: int) -> int:
     """How many hits a placement covers, or −1 if its ship cannot lie there."""
     ship = SHIP[placement]
     sank = view.sank[ship]
@@ -61,7 +61,7 @@ def _hits_under(view: View, wrecks: Array, placement: int) -> int:
 
 
 @kernel
-def _find_wrecks(view: View) -> Array:
+def _find_wrecks(view: Observation) -> Array:
     """A square is a wreck's if every placement left to that sunk ship covers it."""
     wrecks = np.full(SQUARES, NO_SHIP, np.int8)
     for _ in range(2):  # One wreck's squares can settle another's.
@@ -81,7 +81,7 @@ def _find_wrecks(view: View) -> Array:
 
 
 @kernel
-def deduce(view: View) -> Options:
+def deduce(view: Observation) -> Options:
     wrecks = _find_wrecks(view)
     placements, hits = np.empty(PLACEMENTS, np.int64), np.empty(PLACEMENTS, np.int64)
     found = 0

@@ -1,19 +1,27 @@
 """A forest as plain data, for other programs."""
 
+from pathlib import Path
+
 import numpy as np
 
-from ai.battleship import players
-from ai.battleship.forest import LEAF, Forest
-from ai.battleship.placing import ForestPlacer, Placer
-from ai.battleship.questions import FEATURES
+from ai.battleship.declaration import GAME
+from ai.battleship.players import opponents
+from ai.battleship.players.placers import ForestPlacer, Placer
+from ai.battleship.players.shooters import ForestShooter, Shooter
 from ai.battleship.rules import SQUARE_NAMES
-from ai.battleship.shooting import ForestShooter, Shooter
+from ai.battleship.trees.feature_names import FEATURES
+from ai.battleship.trees.forest import LEAF, Forest
 from ai.lab.errors import UserError
 
 
 def model(name: str, rules: str) -> dict[str, object]:
     """The model of a shooter or a placer, by name or from a file. Of a duel, its last shooter."""
-    return as_json(players.either(name, rules))
+    key = name.strip().lower()
+    if key not in opponents.PLAYERS and Path(name).is_file():
+        is_placer = GAME.open_run(Path(name)).learner.roles[0] == "placer"
+    else:
+        is_placer = key in opponents.PLACERS
+    return as_json(opponents.placer(name) if is_placer else opponents.shooter(name, rules))
 
 
 def as_json(player: Shooter | Placer) -> dict[str, object]:

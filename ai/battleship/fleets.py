@@ -27,10 +27,10 @@ from ai.battleship.rules import (
     lay_out,
     square_of,
 )
+from ai.compile.kernel import inner, kernel
 from ai.lab.arrays import Array, Arrays, checked
-from ai.lab.chance import below, new_stream, restart
 from ai.lab.errors import UserError
-from ai.lab.kernel import inner, kernel
+from ai.lab.rng import below, new_stream, restart
 
 MIXING_TRIES = 200
 _BY_ENDS = {

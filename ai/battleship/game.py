@@ -7,7 +7,15 @@ import numpy as np
 
 from ai.battleship.deduction import deduce
 from ai.battleship.fleets import ship_at, ship_squares
-from ai.battleship.rules import LENGTHS, SHIP_NAMES, SHIPS, SQUARE_NAMES, SQUARES, View, observe
+from ai.battleship.rules import (
+    LENGTHS,
+    SHIP_NAMES,
+    SHIPS,
+    SQUARE_NAMES,
+    SQUARES,
+    Observation,
+    observe,
+)
 from ai.lab.arrays import Array
 from ai.lab.errors import UserError
 
@@ -36,11 +44,11 @@ class Target:
     shots: tuple[int, ...] = ()
 
     @property
-    def view(self) -> View:
+    def view(self) -> Observation:
         """What its shooter knows."""
         turns = np.zeros((1, SQUARES), np.uint8)
         turns[0, list(self.shots)] = np.arange(1, len(self.shots) + 1)
-        return View(*(part[0] for part in observe(self.fleet[None], turns, self.rules)))
+        return Observation(*(part[0] for part in observe(self.fleet[None], turns, self.rules)))
 
     @property
     def sunk(self) -> list[int]:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ai.compile.kernel import inner, kernel
 from ai.lab.arrays import Array
 from ai.lab.errors import UserError
-from ai.lab.kernel import inner, kernel
 
 SIDE = 10
 SQUARES = SIDE * SIDE
@@ -49,7 +49,7 @@ FIRST = np.searchsorted(SHIP, np.arange(SHIPS + 1))
 """Ship s has the placements FIRST[s] up to FIRST[s + 1]."""
 
 
-class View(NamedTuple):
+class Observation(NamedTuple):
     """All that a shooter knows. With one more axis in front, it holds many views."""
 
     squares: Array
@@ -59,9 +59,9 @@ class View(NamedTuple):
     sank: Array
     """Int8 (5,): the square on which each ship sank, or AFLOAT, or UNTOLD."""
 
-    def batch(self) -> "View":
+    def batch(self) -> "Observation":
         """This one view as a batch of one."""
-        return View(self.squares[None], self.turns[None], self.sank[None])
+        return Observation(self.squares[None], self.turns[None], self.sank[None])
 
 
 def parse_square(name: str) -> int:
@@ -88,12 +88,12 @@ def lay_out(fleets: Array) -> Array:
     return boards
 
 
-def observe(fleets: Array, turns: Array, rules: str) -> View:
+def observe(fleets: Array, turns: Array, rules: str) -> Observation:
     """What the shooters of many games see, given the turn on which each square was fired at."""
     squares, sank = _observe(fleets, turns)
     if rules == "hit-miss":
         sank[:] = UNTOLD
-    return View(squares, turns, sank)
+    return Observation(squares, turns, sank)
 
 
 @kernel
@@ -116,7 +116,9 @@ def _observe(fleets: Array, turns: Array) -> tuple[Array, Array]:
     return squares, sank
 
 
-def painted(squares: Array) -> View:
+def painted(squares: Array) -> Observation:
     """A view with any hits and misses, under `hit-miss`. No fleet need fit it."""
     squares = np.array(squares, np.uint8).reshape(SQUARES)
-    return View(squares, (squares != HIDDEN).astype(np.uint8), np.full(SHIPS, UNTOLD, np.int8))
+    return Observation(
+        squares, (squares != HIDDEN).astype(np.uint8), np.full(SHIPS, UNTOLD, np.int8)
+    )

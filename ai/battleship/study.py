@@ -5,16 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.battleship.features import DIRECTIONS, describe
 from ai.battleship.fleets import Purpose
 from ai.battleship.game import Target
-from ai.battleship.placing import RANDOM, Placer, occupied
-from ai.battleship.posterior import DRAWING_SAMPLE, Posterior, weigh
-from ai.battleship.questions import width_for
-from ai.battleship.rules import NO_SHIP, SHIPS, SIDE, SQUARES, View, lay_out
-from ai.battleship.settings import ShooterSettings
-from ai.battleship.shooter import Pool, ShooterState, training_boards
-from ai.battleship.shooting import BATCH, Games, Shooter, aim, play
+from ai.battleship.players.placers import RANDOM, Placer, occupied
+from ai.battleship.players.posterior import DRAWING_SAMPLE, Posterior, weigh
+from ai.battleship.players.shooters import BATCH, Games, Shooter, aim, play
+from ai.battleship.rules import NO_SHIP, SHIPS, SIDE, SQUARES, Observation, lay_out
+from ai.battleship.trees.features import DIRECTIONS
 from ai.lab.arrays import Array
 from ai.lab.stats import Estimate, clustered_proportion, mean, proportion
 from ai.lab.threads import CORES
@@ -62,35 +59,9 @@ def replay(shooter: Shooter, fleet: Array, rules: str, seed: int = 0, game: int 
     return Replay(target, np.array(maps))
 
 
-def true_chances(view: View) -> Posterior:
+def true_chances(view: Observation) -> Posterior:
     """`posterior`'s map, from a sample large enough to draw."""
     return weigh(view, sample=DRAWING_SAMPLE)
-
-
-class Example(NamedTuple):
-    """A training board, and the labelled rows that it gives."""
-
-    fleet: Array
-    view: View
-    squares: Array
-    """The square of each row."""
-    columns: tuple[int, ...]
-    """The feature of each column."""
-    rows: Array
-    labels: Array
-
-
-def example(
-    state: ShooterState, settings: ShooterSettings, seed: int, pool: Pool, board: int = 0
-) -> Example:
-    """One of the real boards in a pool."""
-    one = pool._replace(first=pool.first + board % pool.boards)
-    boards = training_boards(state, settings, seed, one, fleets=1)
-    at, columns = board % len(boards.fleets), settings.columns
-    squares = np.flatnonzero(boards.used[at])
-    rows = describe(boards.views, width_for(max(columns)))[at, squares][:, columns]
-    view = View(*(part[at] for part in boards.views))
-    return Example(boards.fleets[at], view, squares, columns, rows, boards.labels[at, squares])
 
 
 class Habits(NamedTuple):

@@ -2,10 +2,11 @@
 
 import io
 import sys
+from pkgutil import resolve_name
 
 import typer
 
-from ai.cli import battleship, memory, sevens
+from ai import catalog
 from ai.cli.listing import list_
 from ai.cli.prepare import prepare
 from ai.cli.sweep import sweep
@@ -19,19 +20,30 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-evaluate = typer.Typer(help="Measure a player on fresh games.", no_args_is_help=True)
-export = typer.Typer(help="Write a player's model as JSON.", no_args_is_help=True)
+GROUPS = {
+    "evaluate": "Measure a player on fresh games.",
+    "analyse": "Give a player's move in each position of a file.",
+    "export": "Write a player's model as JSON.",
+}
+"""The commands whose next word is a game."""
+
+
+def _add_games_commands() -> None:
+    groups = {"": app}
+    for game in catalog.GAMES.values():
+        for words, function in game.commands.items():
+            group, _, name = words.rpartition(" ")
+            if group not in groups:
+                groups[group] = typer.Typer(help=GROUPS[group], no_args_is_help=True)
+                app.add_typer(groups[group], name=group)
+            groups[group].command(name)(resolve_name(function))
+
 
 app.command("list")(list_)
 app.command()(train)
 app.command()(sweep)
 app.command()(tournament)
-app.add_typer(evaluate, name="evaluate")
-app.add_typer(export, name="export")
-for name, game in {"sevens": sevens, "memory": memory, "battleship": battleship}.items():
-    evaluate.command(name)(game.evaluate)
-    export.command(name)(game.export)
-app.command()(memory.prune)
+_add_games_commands()
 app.command()(prepare)
 
 

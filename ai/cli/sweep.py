@@ -5,12 +5,12 @@ from typing import Annotated
 import typer
 
 from ai import catalog
-from ai.cli.common import (
+from ai.cli.train import Learner
+from ai.lab.options import (
     INTERRUPTED,
     Changes,
     Force,
     Json,
-    Learner,
     Out,
     Preset,
     aligned,
@@ -44,9 +44,9 @@ def sweep(
     as_json: Json = False,
 ) -> None:
     """Train every combination of values on several seeds. Ctrl+C keeps the finished runs."""
-    chosen = catalog.learner(learner)
+    chosen, changes = catalog.learner_for(learner, assignments(set_ or []))
     preset = preset or next(iter(chosen.presets))
-    plan = Sweep(chosen, preset, assignments(vary or []), seeds, assignments(set_ or []), rounds)
+    plan = Sweep(chosen, preset, assignments(vary or []), seeds, changes, rounds)
     claim(out, force=force)
     trials: list[Trial] = []
     with catching_interrupt() as stop, progress("runs", plan.size) as show:

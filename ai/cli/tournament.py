@@ -7,7 +7,14 @@ from typing import Annotated, Any
 import typer
 
 from ai import catalog
-from ai.cli.common import (
+from ai.coursework import feedback as pages
+from ai.coursework import marks, submissions
+from ai.coursework.journal import Journal
+from ai.coursework.tournament import GAME_SECONDS, AgentArena, Limits, fresh_seed, run
+from ai.lab.arena import MOVE_SECONDS, Standing, standings
+from ai.lab.errors import UserError
+from ai.lab.learner import PLAYER
+from ai.lab.options import (
     INTERRUPTED,
     Force,
     Games,
@@ -21,20 +28,16 @@ from ai.cli.common import (
     progress,
     report,
 )
-from ai.coursework import feedback as pages
-from ai.coursework import marks, submissions
-from ai.coursework.journal import Journal
-from ai.coursework.tournament import GAME_SECONDS, AgentArena, Limits, fresh_seed, run
-from ai.lab.arena import MOVE_SECONDS, Standing, standings
-from ai.lab.errors import UserError
 from ai.lab.output import claim, real, whereabouts, write_table
 from ai.lab.settings import MAX_SEED
 from ai.lab.verdicts import heading
 from ai.lab.words import counted
 
+_TAKING_AGENTS = [game.id for game in catalog.GAMES.values() if game.roles[PLAYER].agent]
+
 
 def tournament(
-    game: Annotated[str, typer.Argument(help="sevens or battleship")],
+    game: Annotated[str, typer.Argument(help=", ".join(_TAKING_AGENTS))],
     source: Annotated[
         Path, typer.Argument(metavar="SUBMISSIONS", help="A course site's zip, or a folder.")
     ],
@@ -46,7 +49,7 @@ def tournament(
     seed: Annotated[
         int | None, number("--seed", 0, MAX_SEED, "Chooses the games. By default a fresh one.")
     ] = None,
-    rules: Annotated[str, typer.Option(help="For battleship: hit-miss or sunk.")] = "",
+    rules: Annotated[str, typer.Option(help="For a game that has several sets of rules.")] = "",
     seconds: Seconds = MOVE_SECONDS,
     budget: Annotated[
         float, number("--budget", 0.001, 3600, "An agent's seconds for a game, on average.", False)
@@ -55,9 +58,9 @@ def tournament(
     as_json: Json = False,
 ) -> None:
     """Mark a class's agents on identical games. If it is stopped, the same command resumes it."""
-    kind: Any = catalog.arena(game)
+    kind: Any = catalog.game(game).arena_type
     if not kind.function:
-        raise UserError(f"{game} takes no agents. Choose sevens or battleship.")
+        raise UserError(f"{game} takes no agents. Choose from: {', '.join(_TAKING_AGENTS)}.")
     if rules and "rules" not in kind.options():
         raise UserError(f"{game} has one set of rules. Leave out --rules.")
     options, limits = {"rules": rules} if rules else {}, Limits(seconds, budget)

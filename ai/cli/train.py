@@ -7,12 +7,14 @@ from typing import Annotated
 import typer
 
 from ai import catalog
-from ai.cli.common import (
+from ai.lab import files
+from ai.lab.errors import UserError
+from ai.lab.learner import AnyLearner
+from ai.lab.options import (
     INTERRUPTED,
     Changes,
     Force,
     Json,
-    Learner,
     Log,
     Out,
     Preset,
@@ -24,12 +26,11 @@ from ai.cli.common import (
     report,
     write_log,
 )
-from ai.lab import files
-from ai.lab.errors import UserError
-from ai.lab.learner import AnyLearner
 from ai.lab.output import claim, real, whereabouts, write_result
 from ai.lab.run import MAX_ROUNDS, Run
 from ai.lab.settings import MAX_SEED
+
+Learner = Annotated[str, typer.Argument(help=", ".join(catalog.learners()))]
 
 
 def train(
@@ -52,15 +53,18 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train a learner and save the run. Ctrl+C saves what has been learned so far."""
-    chosen, changes = catalog.learner(learner), assignments(set_ or [])
-    if log and chosen.name != "sevens":
-        raise UserError("--log writes self-play games, which only the sevens learner plays.")
+    typed = assignments(set_ or [])
+    chosen, changes = catalog.learner_for(learner, typed)
     claim(out, log, force=True)
     claim(None if resume and real(resume) == real(out) else out, log, force=force)
     if resume:
+        if typed == changes and len(catalog.games_of(learner)) > 1:
+            chosen = catalog.learner(learner, catalog.open_run(resume).learner.game)
         run = _resumed(chosen, resume, preset, changes, seed)
     else:
         run = Run.begin(chosen, preset, seed=seed or 0, changes=changes)
+    if log:  # A learner that has no log says so before it trains.
+        chosen.log(run.state_at(0), run.chapters[0].settings, run.seed)
     first, total = run.rounds, run.length if rounds is None else rounds
     if rounds is not None and rounds < first:
         raise UserError(f"{resume} has {first:,} rounds already, and --rounds is the total.")
@@ -77,9 +81,7 @@ def train(
             history = 0 if slim else files.HISTORY_BYTES
             written = write_result(out, partial(files.save, run, history=history))
         if log:  # Before the bar ends, which fails if the terminal has been closed.
-            from ai.sevens.logs import self_play_log
-
-            write_log(log, self_play_log(run, first))
+            write_log(log, run.log(first))
 
     saved = f"Trained to {chosen.noun} {run.rounds:,} and saved {whereabouts(out, written)}."
     lines = [f"{saved} {run.state.ending}".strip()]
@@ -97,7 +99,7 @@ def train(
 
 
 def _resumed(
-    learner: AnyLearner, path: Path, preset: str, changes: dict[str, str], seed: int | None
+    learner: AnyLearner, path: Path, preset: str, changes: dict[str, object], seed: int | None
 ) -> files.AnyRun:
     run = files.load_as(path, learner)
     if preset.lower() not in ("", run.preset) or seed not in (None, run.seed):

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, Protocol, Self
 from ai.lab.arrays import Array
 from ai.lab.errors import UserError
 from ai.lab.files import AnyRun
+from ai.lab.learner import PLAYER
 from ai.lab.stats import Estimate, advantage, exact
 from ai.lab.verdicts import Scale
 
@@ -42,6 +43,12 @@ class Snapshot(NamedTuple):
     def state(self) -> Any:
         return self.run.state_at(self.round)
 
+    def player(self, role: str = PLAYER, name: str = "") -> Any:
+        learner = self.run.learner
+        if role not in learner.roles:
+            raise UserError(f"A {learner.name} run has no {role}.")
+        return learner.plays_as(self.state, self.run.settings_after(self.round), role, name)
+
 
 Source = str | AgentFile | Snapshot
 """A player: a name or a saved file's path, a student's agent, or a run's."""
@@ -64,10 +71,6 @@ class Arena(Protocol):
     @staticmethod
     def options() -> Mapping[str, Sequence[str]]:
         """The constructor's options with their usual values, the default first."""
-
-    @staticmethod
-    def model(snapshot: Snapshot) -> Mapping[str, object]:
-        """A run's player as `glassbox export` writes it."""
 
     def play(self, source: Source) -> Iterator[tuple[Array, str]]:
         """The result of each game so far, again and again, with any remark about the player."""

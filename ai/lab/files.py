@@ -15,7 +15,7 @@ import numpy as np
 from ai.lab.arrays import Array, Arrays, checked
 from ai.lab.checkpoints import Checkpoints
 from ai.lab.errors import MISREAD, UserError
-from ai.lab.learner import AnyLearner, Learner, R, S, St, choose
+from ai.lab.learner import AnyLearner, CheckpointPolicy, Learner, R, S, St, choose
 from ai.lab.output import replacing
 from ai.lab.run import MAX_ROUNDS, Chapter, Run
 from ai.lab.settings import MAX_SEED
@@ -30,6 +30,8 @@ MAX_UNPACKED_BYTES = 2**30
 MAX_JSON_BYTES = 2**24
 
 AnyRun = Run[Any, Any, Any]
+FindLearner = Callable[[str, str], AnyLearner]
+"""Given its name and its game, which is empty if the file does not say."""
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, MemoryError),
     *(SyntaxError, *MISREAD),
@@ -51,11 +53,12 @@ def write(run: AnyRun, file: BinaryIO, history: int, showing: Sequence[int] = ()
     shown = [run.state_at(round_ - back) for round_ in replayed for back in (0, 1)]
     earlier = [state for state in [*run.checkpoints.all(), *shown] if state.round < last.round]
     pins = [*(chapter.start for chapter in run.chapters), *(state.round for state in shown)]
-    states = Checkpoints([*earlier, last], pins, budget=history).all()
+    states = Checkpoints([*earlier, last], pins, CheckpointPolicy(history, least=0)).all()
     summaries = run.summaries.until(last.round)
     manifest = {
         "format": FORMAT,
         "learner": run.learner.name,
+        "game": run.learner.game,
         "preset": run.preset,
         "name": run.name,
         "seed": run.seed,
@@ -99,25 +102,28 @@ def reading(path: Path) -> Iterator[zipfile.ZipFile]:
         raise UserError(f"Cannot open {path}: it is damaged, or not a Glassbox file.") from error
 
 
-def load(path: Path, find_learner: Callable[[str], AnyLearner]) -> AnyRun:
+def load(path: Path, find_learner: FindLearner) -> AnyRun:
     """Read a run of any learner, trusting nothing in the file."""
     with reading(path) as archive:
         return read_run(archive, find_learner)
 
 
-def read_run(archive: zipfile.ZipFile, find_learner: Callable[[str], AnyLearner]) -> AnyRun:
+def read_run(archive: zipfile.ZipFile, find_learner: FindLearner) -> AnyRun:
     if "lesson.json" in archive.namelist():
         raise UserError("it is a lesson, and a saved run is needed here")
     manifest = read_manifest(archive, "run.json", FORMAT)
-    return _read_run(manifest, _read_arrays(archive), find_learner(manifest["learner"]))
+    learner = find_learner(manifest["learner"], manifest.get("game", ""))
+    return _read_run(manifest, _read_arrays(archive), learner)
 
 
 def load_as(path: Path, learner: Learner[S, St, R]) -> Run[S, St, R]:
     """Read a run that has to be this learner's."""
 
-    def only(name: str) -> AnyLearner:
+    def only(name: str, game: str) -> AnyLearner:
         if name != learner.name:
             raise UserError(f"it holds a {name} run, and a {learner.name} run is needed here")
+        if game not in ("", learner.game):
+            raise UserError(f"it holds a run of {game}, and one of {learner.game} is needed here")
         return learner
 
     return load(path, only)
@@ -191,6 +197,11 @@ def whole(value: object, low: int = 0, high: int = MAX_ROUNDS) -> int:
     if type(value) is not int or not low <= value <= high:
         raise ValueError(value)
     return value
+
+
+def index(value: object, count: int) -> int:
+    """One of `count` places, or a ValueError."""
+    return whole(value, 0, count - 1)
 
 
 def read_estimate(value: float, low: float, high: float, samples: int) -> Estimate:

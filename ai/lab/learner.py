@@ -5,15 +5,18 @@ values: nothing writes to a state's arrays once it exists, so threads can share 
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from ai.lab.arrays import Array, Arrays
 from ai.lab.errors import UserError
 from ai.lab.settings import Settings
 from ai.lab.stats import Estimate
 from ai.lab.verdicts import Scale
+
+PLAYER = "player"
+"""The role that every game has."""
 
 
 class State(Protocol):
@@ -88,10 +91,28 @@ class Curve:
         return self.scale.describe(estimate) if estimate.margin else self.format(estimate.value)
 
 
+class CheckpointPolicy(NamedTuple):
+    """Which states a run keeps. Any other is reached by training again from the one before it."""
+
+    budget: int = 48 * 2**20
+    """In bytes."""
+    least: int = 16
+    """This many are kept even past the budget, spread over the run..."""
+    recent: int = 0
+    """...and so are the ones that were used last, so that Back is quick."""
+    resting: int = 3 * 2**20
+    """The budget of a run that nobody is looking at. It binds."""
+
+
 class Learner(Protocol[S, St, R_co]):
     """A way to learn. It keeps nothing itself: a `Run` holds the states."""
 
     name: str
+    game: str
+    """The id of its game. A method that serves two games has an object for each."""
+    roles: tuple[str, ...] = (PLAYER,)
+    """The kinds of player that a state can play as."""
+    checkpoints: CheckpointPolicy = CheckpointPolicy()
     noun: str
     """What one round is called: "game"."""
     presets: Mapping[str, Preset[S]]
@@ -104,6 +125,11 @@ class Learner(Protocol[S, St, R_co]):
 
     usual_length: int = 0
     """For a learner that stops by itself, long before its `length`: about when it does."""
+
+    @property
+    def key(self) -> str:
+        """What its files are called. No other learner of any game has the same."""
+        return self.name
 
     def length(self, settings: S) -> int:
         """How many rounds a run takes unless it is told otherwise."""
@@ -123,6 +149,13 @@ class Learner(Protocol[S, St, R_co]):
 
     def baselines(self, settings: S) -> Mapping[str, Estimate]:
         """The fixed levels that give the curve its meaning, by label."""
+
+    def plays_as(self, state: St, settings: S, role: str, name: str) -> Any:
+        """The state as a player of its game. `name` is empty unless it was loaded from a file."""
+
+    def log(self, state: St, settings: S, seed: int) -> tuple[St, Iterable[Mapping[str, object]]]:
+        """Run one round, and give its lines for `train --log`."""
+        raise UserError(f"--log has nothing to write for the {self.name} learner.")
 
     def shortfall(self, scores: Mapping[str, Estimate]) -> str:
         """A few words if a finished run with these scores has failed to learn."""

@@ -108,3 +108,8 @@ class Range:
 
     def _ambiguous(self, text: str, one: str, other: str) -> UserError:
         return UserError(f"For {self.name}, '{text}' can be read two ways. Write {one} or {other}.")
+
+
+def signed(value: float, digits: int = 2) -> str:
+    """A number with its sign, and a real minus."""
+    return f"{value:+.{digits}f}".replace("-", "−")

@@ -63,7 +63,7 @@ class Run(Generic[S, St, R]):
         self.preset = preset
         self.seed = seed
         self.chapters = tuple(chapters)
-        self.checkpoints = Checkpoints(states, pinned=[chapter.start for chapter in chapters])
+        self.checkpoints = Checkpoints(states, [c.start for c in chapters], learner.checkpoints)
         self.state = max(states, key=lambda state: state.round)
         """The furthest state reached."""
         self.summaries = summaries
@@ -156,6 +156,13 @@ class Run(Generic[S, St, R]):
         """The state that the round after this one starts from."""
         state = self.checkpoints.before(round_)
         return state if state.round == round_ else self.seek(round_).state
+
+    def log(self, done: int) -> Iterator[Mapping[str, object]]:
+        """The lines of `train --log` for the rounds that followed the first `done`."""
+        state = self.state_at(done)
+        while state.round < self.rounds:
+            state, lines = self.learner.log(state, self.settings_after(state.round), self.seed)
+            yield from lines
 
     def fork(
         self, round_: int, change: str, settings: S | None = None, state: St | None = None

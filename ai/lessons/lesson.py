@@ -13,21 +13,16 @@ from ai.lab import files
 from ai.lab.errors import UserError
 from ai.lab.files import AnyRun
 from ai.lab.output import replacing
+from ai.lessons.migration import migrate_step
 from assets import LESSONS
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".lesson"
 MAX_STEPS = 500
 MAX_TEXT = 2000
 END = 2**31
 """A cursor that stands for the end of any round."""
-TITLES = {
-    "sevens": "Learning from a later guess",
-    "memory": "Weights and memory",
-    "battleship": "Data and adversaries",
-}
-"""Of the shipped lessons."""
-VIEWS = ("Play", "Train", "Experiment")
+PLAY, TRAIN, EXPERIMENT = VIEWS = ("play", "train", "experiment")
 
 
 @dataclass(frozen=True)
@@ -36,21 +31,27 @@ class Step:
     text: str
     """Plain text, in which **this** is bold."""
     learner: str
-    view: str = "Train"
+    view: str = TRAIN
     runs: Sequence[str] = ()
     """Keys of the lesson's runs. The first is shown, and the others are listed beside it."""
     round: int = 1
     cursor: int = END
     """The fine step within that round."""
-    pose: Mapping[str, Any] = field(default_factory=dict)
+    state: Mapping[str, Any] = field(default_factory=dict)
     """How the view is set: its mode, and what is selected. Each view has its own keys."""
     panels: Sequence[str] = ()
-    """The titles of the pages to show, the most important first. None shows them all."""
+    """The ids of the pages to show, the most important first. None shows them all."""
     question: str = ""
     """Covers the first panel. The next step is the place for the answer."""
     options: Sequence[str] = ()
     unticked: Sequence[str] = ()
     """The other pages that were in view, which the editor still offers."""
+    game: str = ""
+    """Needed only for a learner that serves several."""
+
+    @property
+    def game_id(self) -> str:
+        return self.game or catalog.learners()[self.learner].id
 
 
 @dataclass(frozen=True)
@@ -60,9 +61,13 @@ class Lesson:
     runs: Mapping[str, AnyRun]
 
 
+def titles() -> dict[str, str]:
+    """Of the shipped lessons, by name."""
+    return {name: title for game in catalog.GAMES.values() for name, title in game.lessons.items()}
+
+
 def shipped() -> dict[str, Path]:
-    """The shipped lessons, named after their games."""
-    return {game: LESSONS / f"{game}{SUFFIX}" for game in TITLES}
+    return {name: LESSONS / f"{name}{SUFFIX}" for name in titles()}
 
 
 def find(name: str) -> Path:
@@ -74,7 +79,7 @@ def find(name: str) -> Path:
 
 def fit(steps: Sequence[Step]) -> bool:
     """Whether a file may hold these steps, with room left for writing their texts."""
-    size = len(json.dumps([step.pose for step in steps]))
+    size = len(json.dumps([step.state for step in steps]))
     return len(steps) <= MAX_STEPS and size < files.MAX_JSON_BYTES // 2
 
 
@@ -106,7 +111,10 @@ def load(path: Path) -> Lesson:
             _text(key): files.read_run(run, catalog.learner)
             for key, run in zip(manifest["runs"], saved, strict=True)
         }
-        return Lesson(_text(manifest["title"]), [_step(s, runs) for s in manifest["steps"]], runs)
+        steps = (
+            map(migrate_step, manifest["steps"]) if manifest["format"] == 1 else manifest["steps"]
+        )
+        return Lesson(_text(manifest["title"]), [_step(step, runs) for step in steps], runs)
 
 
 def _step(written: Mapping[str, Any], runs: Mapping[str, AnyRun]) -> Step:
@@ -115,16 +123,17 @@ def _step(written: Mapping[str, Any], runs: Mapping[str, AnyRun]) -> Step:
     step = Step(**{**written, **lists})
     for text in (step.title, step.text, step.question):
         _text(text)
-    if step.view not in VIEWS or step.learner not in catalog.LEARNERS:
+    is_known = step.learner in catalog.learners() and step.game_id in catalog.games_of(step.learner)
+    if step.view not in VIEWS or not is_known:
         raise UserError(f"the step '{step.title}' shows a view that does not exist")
-    if step.view == "Train" and not step.runs:
+    if step.view == TRAIN and not step.runs:
         raise UserError(f"the step '{step.title}' has no run to show")
-    if any(runs[key].learner.name != step.learner for key in step.runs):
+    if any(runs[key].learner is not catalog.learner(step.learner, step.game) for key in step.runs):
         raise UserError(f"the step '{step.title}' shows another learner's run")
     files.whole(step.round, 1, max(runs[step.runs[0]].rounds, 1) if step.runs else END)
     files.whole(step.cursor, 0, END)
-    if not isinstance(step.pose, dict):
-        raise TypeError(step.pose)
+    if not isinstance(step.state, dict):
+        raise TypeError(step.state)
     return step
 
 

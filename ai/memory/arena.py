@@ -3,26 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from ai.lab.arena import AgentFile, Snapshot, Source
+from ai.lab.arena import Source
 from ai.lab.arrays import Array
-from ai.lab.errors import UserError
 from ai.lab.learner import choose
 from ai.lab.stats import Estimate, exact
 from ai.lab.verdicts import Scale
-from ai.memory import chromosomes, players
-from ai.memory.network import Network
+from ai.memory import players
 from ai.memory.puzzle import PUZZLES
 from ai.memory.surgery import results
-
-
-def load(source: Source) -> Network:
-    if isinstance(source, AgentFile):
-        raise UserError("Memory takes no agents. Its players are networks.")
-    if not isinstance(source, Snapshot):
-        return players.load(source)
-    state = source.state
-    network: Network = state.network(state.best, source.run.settings_after(source.round))
-    return network
 
 
 @dataclass
@@ -39,12 +27,10 @@ class MemoryArena:
     def options() -> Mapping[str, Sequence[str]]:
         return {"puzzle": [name for name in PUZZLES if name != "no-memory"]}
 
-    @staticmethod
-    def model(snapshot: Snapshot) -> Mapping[str, object]:
-        return chromosomes.as_json(load(snapshot))
-
     def play(self, source: Source) -> Iterator[tuple[Array, str]]:
-        won = results([players.facing(load(source), choose(PUZZLES, self.puzzle, "puzzle"))])[0]
+        won = results(
+            [players.facing(players.load(source), choose(PUZZLES, self.puzzle, "puzzle"))]
+        )[0]
         yield won, f"{won.sum():,} of {len(won):,} cases"
 
     def score(self, results: Array) -> Estimate:

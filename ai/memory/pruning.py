@@ -7,10 +7,10 @@ from itertools import count
 
 import numpy as np
 
-from ai.memory.evolution import evolve, is_perfect, scored
-from ai.memory.lanes import WIDTH
+from ai.compile.simd import WIDTH
+from ai.memory.evolution.breeding import evolve, is_perfect, scored
+from ai.memory.evolution.settings import settings_for
 from ai.memory.network import Network
-from ai.memory.settings import settings_for
 from ai.memory.surgery import results
 
 RETRAINING_PATIENCE = 1500
@@ -81,14 +81,14 @@ def shrink(network: Network, neurons: int, seed: int, generations: int) -> Itera
     for attempt in count():
         if network.neurons <= max(neurons, 1):
             return
-        recipe = replace(settings, neurons=network.neurons - 1).recipe()
+        hyperparameters = replace(settings, neurons=network.neurons - 1).hyperparameters()
         # Each attempt drops another neuron, so a neuron that cannot be replaced is no dead end.
         damaged = network.without(attempt % network.neurons).weights
-        population = scored(np.stack([damaged] * settings.population), recipe)
+        population = scored(np.stack([damaged] * settings.population), hyperparameters)
         while not is_perfect(population) and population.stalled < RETRAINING_PATIENCE:
             if (generation := next(rounds)) > generations:
                 return
-            population, _ = evolve(population, recipe, seed, generation)
+            population, _ = evolve(population, hyperparameters, seed, generation)
             yield network
         if is_perfect(population):
             best = population.weights[population.wins.argmax()].copy()

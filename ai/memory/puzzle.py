@@ -91,7 +91,7 @@ def all_cases(puzzle: Puzzle) -> tuple[Case, ...]:
     )
 
 
-class Exam(NamedTuple):
+class Cases(NamedTuple):
     """Cases as kernels read them."""
 
     deals: Array
@@ -106,7 +106,7 @@ class Exam(NamedTuple):
     """How many of its first frames each case shares with the one before it in `order`."""
 
 
-def make_exam(puzzle: Puzzle, cases: Sequence[Case]) -> Exam:
+def encode_cases(puzzle: Puzzle, cases: Sequence[Case]) -> Cases:
     films = [
         [sum(1 << case.input_at(position) for position in up) for up in puzzle.face_up(case)]
         for case in cases
@@ -117,9 +117,9 @@ def make_exam(puzzle: Puzzle, cases: Sequence[Case]) -> Exam:
     alike = (frames[order[1:]] == frames[order[:-1]]) & (frames[order[1:]] >= 0)
     known = np.zeros_like(lengths)
     known[order[1:]] = alike.cumprod(axis=1).sum(axis=1)
-    return Exam(np.array([case.deal for case in cases]), frames, lengths, order, known)
+    return Cases(np.array([case.deal for case in cases]), frames, lengths, order, known)
 
 
 @lru_cache(maxsize=8)
-def full_exam(puzzle: Puzzle) -> Exam:
-    return make_exam(puzzle, all_cases(puzzle))
+def encode_all_cases(puzzle: Puzzle) -> Cases:
+    return encode_cases(puzzle, all_cases(puzzle))

@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ai.compile.kernel import inner, kernel, lowest_bit
+from ai.compile.simd import WIDTH, Lanes, every, if_equal, if_greater, load, nonzero, store
 from ai.lab.arrays import Array
-from ai.lab.kernel import inner, kernel, lowest_bit
-from ai.memory.lanes import WIDTH, Lanes, every, if_equal, if_greater, load, nonzero, store
 from ai.memory.network import ACTIVATIONS
-from ai.memory.puzzle import Exam
+from ai.memory.puzzle import Cases
 
 CLIP, TANH = ACTIVATIONS.index("clip"), ACTIVATIONS.index("tanh")
 
 
-class Team(NamedTuple):
+class NetworkBatch(NamedTuple):
     """32 networks and their thoughts during one game. The last axis of each array is the lanes."""
 
     weights: Array
@@ -57,49 +57,49 @@ def activate(total: Lanes, activation: int) -> Lanes:
 
 
 @inner
-def see(team: Team, frame: int, showing: int) -> None:
+def rnn_step(batch: NetworkBatch, frame: int, showing: int) -> None:
     """h ← f(memory + U·x), where x is 1 for the inputs in the bit set `showing`."""
-    for i in range(len(team.h)):
-        total, inputs = load(team.memory[frame, i]), showing
+    for i in range(len(batch.h)):
+        total, inputs = load(batch.memory[frame, i]), showing
         while inputs:
-            total = total + load(team.weights[i, lowest_bit(inputs)])
+            total = total + load(batch.weights[i, lowest_bit(inputs)])
             inputs &= inputs - 1
-        store(team.h[i], activate(total, team.activation))
+        store(batch.h[i], activate(total, batch.activation))
 
 
 @inner
-def see_pick(team: Team, frame: int, deal: Array, pick: Lanes) -> None:
+def rnn_step_after_pick(batch: NetworkBatch, frame: int, deal: Array, pick: Lanes) -> None:
     """The same for the last frame, in which each network sees the card that it picked."""
-    for i in range(len(team.h)):
-        weight = load(team.weights[i, team.cards * deal[0]])
-        for position in range(1, team.cards):
-            there = load(team.weights[i, team.cards * deal[position] + position])
+    for i in range(len(batch.h)):
+        weight = load(batch.weights[i, batch.cards * deal[0]])
+        for position in range(1, batch.cards):
+            there = load(batch.weights[i, batch.cards * deal[position] + position])
             weight = if_equal(pick, every(position), there, weight)
-        store(team.h[i], activate(load(team.memory[frame, i]) + weight, team.activation))
+        store(batch.h[i], activate(load(batch.memory[frame, i]) + weight, batch.activation))
 
 
 @inner
-def firing(team: Team) -> int:
+def firing(batch: NetworkBatch) -> int:
     """The neurons that are not 0 in every lane, as a bit set. Only they add anything to a sum."""
     active = 0
-    for j in range(len(team.h)):
-        active |= (nonzero(load(team.h[j])) != 0) << j
+    for j in range(len(batch.h)):
+        active |= (nonzero(load(batch.h[j])) != 0) << j
     return active
 
 
 @inner
-def remember(team: Team, frame: int) -> None:
+def recurrent_input(batch: NetworkBatch, frame: int) -> None:
     """memory ← W·h + b, for the frame after this one."""
-    neurons, active = len(team.h), firing(team)
+    neurons, active = len(batch.h), firing(batch)
     # Most of the time goes here, and four neurons at once share the fetching of h.
-    w, loop, last = team.weights, team.inputs, neurons - 1
+    w, loop, last = batch.weights, batch.inputs, neurons - 1
     for a in range(0, neurons, 4):
         b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
         bias, senders = loop + neurons, active
         sums = load(w[a, bias]), load(w[b, bias]), load(w[c, bias]), load(w[d, bias])
         while senders:
             j = lowest_bit(senders)
-            h, column = load(team.h[j]), np.uint64(loop + j)
+            h, column = load(batch.h[j]), np.uint64(loop + j)
             sums = (
                 sums[0] + load(w[a, column]) * h,
                 sums[1] + load(w[b, column]) * h,
@@ -107,30 +107,30 @@ def remember(team: Team, frame: int) -> None:
                 sums[3] + load(w[d, column]) * h,
             )
             senders &= senders - 1
-        store(team.memory[frame + 1, a], sums[0])
-        store(team.memory[frame + 1, b], sums[1])
-        store(team.memory[frame + 1, c], sums[2])
-        store(team.memory[frame + 1, d], sums[3])
+        store(batch.memory[frame + 1, a], sums[0])
+        store(batch.memory[frame + 1, b], sums[1])
+        store(batch.memory[frame + 1, c], sums[2])
+        store(batch.memory[frame + 1, d], sums[3])
 
 
 @inner
-def preference(team: Team, position: int, senders: int) -> Lanes:
+def preference(batch: NetworkBatch, position: int, senders: int) -> Lanes:
     """One row of V·h, given the neurons that are `firing`."""
-    column = team.inputs + len(team.h) + 1 + position
+    column = batch.inputs + len(batch.h) + 1 + position
     total = every(0)
     while senders:
         j = lowest_bit(senders)
-        total = total + load(team.weights[j, column]) * load(team.h[j])
+        total = total + load(batch.weights[j, column]) * load(batch.h[j])
         senders &= senders - 1
     return total
 
 
 @inner
-def choose(team: Team) -> Lanes:
+def choose(batch: NetworkBatch) -> Lanes:
     """argmax(V·h), the lowest position on a tie."""
-    pick, best, active = every(0), every(-np.inf), firing(team)
-    for position in range(team.cards):
-        liking = preference(team, position, active)
+    pick, best, active = every(0), every(-np.inf), firing(batch)
+    for position in range(batch.cards):
+        liking = preference(batch, position, active)
         pick = if_greater(liking, best, every(position), pick)
         best = if_greater(liking, best, liking, best)
     return pick
@@ -157,48 +157,48 @@ def _rows(first: int, second: int) -> Array:
 
 
 @kernel
-def new_team(neurons: int, width: int, exam: Exam, activation: int) -> Team:
-    cards, frames = exam.deals.shape[1], exam.frames.shape[1] + 1
+def new_batch(neurons: int, width: int, encoded: Cases, activation: int) -> NetworkBatch:
+    cards, frames = encoded.deals.shape[1], encoded.frames.shape[1] + 1
     weights, h, memory = _rows(neurons, width), _rows(1, neurons)[0], _rows(frames, neurons)
-    return Team(weights, h, memory, activation, cards, cards * cards // 2)
+    return NetworkBatch(weights, h, memory, activation, cards, cards * cards // 2)
 
 
 @inner
-def seat(team: Team, networks: Array) -> None:
+def load_networks(batch: NetworkBatch, networks: Array) -> None:
     """Put up to 32 networks in the lanes, each with its neurons at 0."""
     for i in range(networks.shape[1]):
         for lane in range(len(networks)):
             for column in range(networks.shape[2]):
-                team.weights[i, column, lane] = networks[lane, i, column]
-        store(team.h[i], every(0))
-    remember(team, -1)
+                batch.weights[i, column, lane] = networks[lane, i, column]
+        store(batch.h[i], every(0))
+    recurrent_input(batch, -1)
 
 
 @kernel
-def score(networks: Array, exam: Exam, activation: int) -> tuple[Array, Array]:
+def score(networks: Array, encoded: Cases, activation: int) -> tuple[Array, Array]:
     """Play every network (networks × neurons × columns) on every case.
 
     Returns each case's winners as a bit set (cases × 64-bit words), and each network's wins.
     """
     count, neurons, width = networks.shape
-    team = new_team(neurons, width, exam, activation)
+    batch = new_batch(neurons, width, encoded, activation)
     groups = -(-count // WIDTH)
-    winners = np.zeros((len(exam.order), -(-count // 64)), np.int64)
+    winners = np.zeros((len(encoded.order), -(-count // 64)), np.int64)
     wins = np.zeros((groups, WIDTH), np.float32)
     for group in range(groups):
         members = networks[group * WIDTH : (group + 1) * WIDTH]
         seated, (word, offset) = (1 << len(members)) - 1, divmod(group * WIDTH, 64)
-        seat(team, members)
+        load_networks(batch, members)
         first = every(0)
-        for case in exam.order:
+        for case in encoded.order:
             # Frames that this case shares with the last one have left their memory in place.
-            for frame in range(exam.known[case], exam.lengths[case]):
-                see(team, frame, exam.frames[case, frame])
-                remember(team, frame)
-                if frame == exam.lengths[case] - 1:
-                    first = choose(team)
-            see_pick(team, exam.lengths[case], exam.deals[case], first)
-            won = is_pair(exam.deals[case], first, choose(team))
+            for frame in range(encoded.known[case], encoded.lengths[case]):
+                rnn_step(batch, frame, encoded.frames[case, frame])
+                recurrent_input(batch, frame)
+                if frame == encoded.lengths[case] - 1:
+                    first = choose(batch)
+            rnn_step_after_pick(batch, encoded.lengths[case], encoded.deals[case], first)
+            won = is_pair(encoded.deals[case], first, choose(batch))
             winners[case, word] |= (nonzero(won) & seated) << offset
             store(wins[group], load(wins[group]) + won)
     return winners, wins.ravel()[:count].astype(np.int64)
@@ -217,14 +217,14 @@ class Games(NamedTuple):
 
 
 @kernel
-def watch(weights: Array, exam: Exam, activation: int, forced: Array) -> Games:
+def watch(weights: Array, encoded: Cases, activation: int, forced: Array) -> Games:
     """Play one network on every case.
 
     Where `forced` (frames × neurons) is not NaN, it overwrites the neuron in that frame.
     """
-    (neurons, width), (cases, cards) = weights.shape, exam.deals.shape
-    team = new_team(neurons, width, exam, activation)
-    seat(team, weights.reshape(1, neurons, width))
+    (neurons, width), (cases, cards) = weights.shape, encoded.deals.shape
+    batch = new_batch(neurons, width, encoded, activation)
+    load_networks(batch, weights.reshape(1, neurons, width))
     games = Games(
         np.zeros((cases, len(forced), neurons), np.float32),
         np.zeros((cases, len(forced), cards), np.float32),
@@ -232,29 +232,29 @@ def watch(weights: Array, exam: Exam, activation: int, forced: Array) -> Games:
         np.zeros(cases, np.bool_),
     )
     row, first, previous = np.empty(WIDTH, np.float32), every(0), 0
-    for case in exam.order:
-        last = exam.lengths[case]
-        for frame in range(exam.known[case]):
+    for case in encoded.order:
+        last = encoded.lengths[case]
+        for frame in range(encoded.known[case]):
             copy(games.h[previous, frame], games.h[case, frame])
             copy(games.preferences[previous, frame], games.preferences[case, frame])
-        for frame in range(exam.known[case], last + 1):
+        for frame in range(encoded.known[case], last + 1):
             if frame < last:
-                see(team, frame, exam.frames[case, frame])
+                rnn_step(batch, frame, encoded.frames[case, frame])
             else:
-                see_pick(team, frame, exam.deals[case], first)
+                rnn_step_after_pick(batch, frame, encoded.deals[case], first)
             for i in range(neurons):
                 if not np.isnan(forced[frame, i]):
-                    store(team.h[i], every(forced[frame, i]))
-                games.h[case, frame, i] = team.h[i, 0]
-            active = firing(team)
+                    store(batch.h[i], every(forced[frame, i]))
+                games.h[case, frame, i] = batch.h[i, 0]
+            active = firing(batch)
             for card in range(cards):
-                games.preferences[case, frame, card] = _alone(preference(team, card, active), row)
+                games.preferences[case, frame, card] = _alone(preference(batch, card, active), row)
             if frame < last:
-                remember(team, frame)
-                first = choose(team)
-        second, previous = choose(team), case
+                recurrent_input(batch, frame)
+                first = choose(batch)
+        second, previous = choose(batch), case
         games.picks[case, 0], games.picks[case, 1] = _alone(first, row), _alone(second, row)
-        games.won[case] = _alone(is_pair(exam.deals[case], first, second), row) > 0
+        games.won[case] = _alone(is_pair(encoded.deals[case], first, second), row) > 0
     return games
 
 

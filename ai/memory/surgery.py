@@ -8,11 +8,11 @@ import numpy as np
 
 from ai.lab.arrays import Array
 from ai.memory.network import ACTIVATIONS, Network
-from ai.memory.puzzle import Case, Exam, all_cases, full_exam, make_exam
+from ai.memory.puzzle import Case, Cases, all_cases, encode_all_cases, encode_cases
 from ai.memory.scoring import Games, score, unpack_winners, watch
 
 
-class Implant(NamedTuple):
+class Overwrite(NamedTuple):
     """Overwrite all neurons in one frame of every game."""
 
     frame: int
@@ -24,7 +24,7 @@ class Implant(NamedTuple):
 class Surgery:
     """Everything that has been done to a network. The network itself is never changed."""
 
-    implants: tuple[Implant, ...] = ()
+    overwrites: tuple[Overwrite, ...] = ()
     silenced: frozenset[int] = frozenset()
     edits: tuple[tuple[int, int, float], ...] = ()
     """(neuron, column, new weight)."""
@@ -41,7 +41,7 @@ class Surgery:
 
 
 @dataclass(frozen=True, eq=False)
-class Examination:
+class Evaluation:
     """A network's games, frame by frame."""
 
     network: Network
@@ -77,45 +77,48 @@ class Examination:
 INTACT = Surgery()
 
 
-def examine(
+def evaluate(
     network: Network, surgery: Surgery = INTACT, cases: Sequence[Case] | None = None
-) -> Examination:
+) -> Evaluation:
     """Play some cases, by default all, with a network after surgery."""
     network = surgery.applied(network)
-    cases, exam = _exam(network, surgery, cases)
-    forced = np.full((exam.frames.shape[1] + 1, network.neurons), np.nan, np.float32)
+    cases, encoded = _cases_to_play(network, surgery, cases)
+    forced = np.full((encoded.frames.shape[1] + 1, network.neurons), np.nan, np.float32)
     forced[:, list(surgery.silenced)] = 0
 
     def play() -> Games:
-        return watch(network.weights, exam, ACTIVATIONS.index(network.activation), forced)
+        return watch(network.weights, encoded, ACTIVATIONS.index(network.activation), forced)
 
-    for frame, donor in sorted(surgery.implants, key=lambda implant: implant.frame):
+    for frame, donor in sorted(surgery.overwrites, key=lambda overwrite: overwrite.frame):
         if frame < len(forced):
             forced[frame] = 0 if donor is None else play().h[donor, frame]
-    return Examination(network, cases, play())
+    return Evaluation(network, cases, play())
 
 
-def needs(patient: Network, surgery: Surgery = INTACT) -> Array:
+def needs(subject: Network, surgery: Surgery = INTACT) -> Array:
     """Which cases are won with each neuron and lost without it, (neurons × cases)."""
-    won = examine(patient, surgery).games.won
+    won = evaluate(subject, surgery).games.won
     lesions = (
-        replace(surgery, silenced=surgery.silenced | {neuron}) for neuron in range(patient.neurons)
+        replace(surgery, silenced=surgery.silenced | {neuron}) for neuron in range(subject.neurons)
     )
-    return np.array([won & ~examine(patient, lesion).games.won for lesion in lesions])
+    return np.array([won & ~evaluate(subject, lesion).games.won for lesion in lesions])
 
 
 def results(networks: Sequence[Network]) -> Array:
     """Who wins what, (networks × cases), for networks of one shape, activation and puzzle."""
-    exam, activation = full_exam(networks[0].puzzle), ACTIVATIONS.index(networks[0].activation)
-    winners, _ = score(np.stack([network.weights for network in networks]), exam, activation)
+    encoded, activation = (
+        encode_all_cases(networks[0].puzzle),
+        ACTIVATIONS.index(networks[0].activation),
+    )
+    winners, _ = score(np.stack([network.weights for network in networks]), encoded, activation)
     return unpack_winners(winners, len(networks))
 
 
-def _exam(
+def _cases_to_play(
     network: Network, surgery: Surgery, cases: Sequence[Case] | None
-) -> tuple[Sequence[Case], Exam]:
+) -> tuple[Sequence[Case], Cases]:
     if cases is None and not surgery.wait:
-        return all_cases(network.puzzle), full_exam(network.puzzle)
+        return all_cases(network.puzzle), encode_all_cases(network.puzzle)
     cases = cases or all_cases(network.puzzle)
     cases = [case._replace(wait=case.wait + surgery.wait) for case in cases]
-    return cases, make_exam(network.puzzle, cases)
+    return cases, encode_cases(network.puzzle, cases)

@@ -8,22 +8,15 @@ import numpy as np
 from ai.coursework.agent import Agent
 from ai.coursework.boards import Position
 from ai.coursework.tournament import PlayGame
-from ai.lab.arena import AgentFile, Snapshot, Source
+from ai.lab.arena import Source
 from ai.lab.arrays import Array
 from ai.lab.stats import Estimate, proportion
 from ai.lab.verdicts import Scale
-from ai.sevens import coach, feedback, logs, match, players
-from ai.sevens.agents import ADAPTER, Contestant, Referee
+from ai.sevens import coach, logs, match, players
+from ai.sevens.agents import feedback
+from ai.sevens.agents.referee import ADAPTER, Contestant, Referee
 from ai.sevens.history import History, log_entry
 from ai.sevens.match import Result
-
-
-def load(source: Source) -> Contestant:
-    if isinstance(source, AgentFile):
-        return Agent(source, ADAPTER)
-    if isinstance(source, Snapshot):
-        return players.from_network(source.state.network)
-    return players.load(source)
 
 
 def reply(contestant: Contestant, history: History, seed: int) -> int:
@@ -51,8 +44,8 @@ def play_match(
         moves = bytearray()
         winners[number] = referee.play(seed, number, moves)
         if log is not None:
-            log.append(log_entry(referee.sheet.deck, moves, winners[number]))
-        yield Result(winners[: number + 1], referee.sheet.bins)
+            log.append(log_entry(referee.workspace.deck, moves, winners[number]))
+        yield Result(winners[: number + 1], referee.workspace.bins)
 
 
 @dataclass
@@ -71,13 +64,9 @@ class SevensArena:
     def options() -> Mapping[str, Sequence[str]]:
         return {"against": ("heuristic", "random", "classic", "champion")}
 
-    @staticmethod
-    def model(snapshot: Snapshot) -> Mapping[str, object]:
-        return players.as_json(players.from_network(snapshot.state.network))
-
     def play(self, source: Source) -> Iterator[tuple[Array, str]]:
-        player = load(source)
-        for result in play_match(player, load(self.against), self.games, self.seed):
+        player = players.load(source)
+        for result in play_match(player, players.load(self.against), self.games, self.seed):
             yield result.won, player.note if isinstance(player, Agent) else ""
 
     def score(self, results: Array) -> Estimate:
@@ -89,7 +78,7 @@ class SevensArena:
         return f"Sevens against two of {rival}"
 
     def referee(self, agent: Agent) -> PlayGame:
-        referee = Referee(agent, load(self.against))
+        referee = Referee(agent, players.load(self.against))
         return lambda number, moves: referee.play(self.seed, number, moves) == number % 3
 
     def worst_games(self, results: Array, moves: Sequence[bytes]) -> list[int]:

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from ai.lab.chance import new_stream
+from ai.lab.rng import new_stream
 from ai.sevens.history import History
-from ai.sevens.insight import card_values
 from ai.sevens.match import Player, choose
-from ai.sevens.network import Activity, Network
+from ai.sevens.model.explain import card_values
+from ai.sevens.model.network import Activity, Network
 
 PERSON_DEAL, PERSON_REPLY = 4, 5
 """Purposes of random streams."""
@@ -22,7 +22,7 @@ def reply(player: Player, history: History, seed: int) -> int:
     return choose(player, history.view, stream, Activity.blank(player.network.hidden))
 
 
-class Verdict(NamedTuple):
+class MoveReview(NamedTuple):
     """A judge's opinion of one move, from what the mover knew."""
 
     number: int
@@ -48,9 +48,9 @@ class Verdict(NamedTuple):
         return self.best_chance - self.chance
 
 
-def review(history: History, seat: int, judge: Network) -> list[Verdict]:
+def review(history: History, seat: int, adviser: Network) -> list[MoveReview]:
     return [
-        Verdict(number, move.card, card_values(judge, move.view))
+        MoveReview(number, move.card, card_values(adviser, move.view))
         for number, move in enumerate(history.moves)
         if move.seat == seat
     ]

@@ -3,11 +3,11 @@
 from ai.lab.errors import UserError
 from ai.sevens.cards import DECK
 from ai.sevens.history import spell
+from ai.sevens.observation import PLAYING, Observation, Rival, legal_actions
 from ai.sevens.rules import can_go_out, fitting
-from ai.sevens.view import PLAYING, Rival, View, options
 
 
-def toggle_card(view: View, card: int) -> View:
+def toggle_card(view: Observation, card: int) -> Observation:
     """Move a card out of the hand to the shorter rival hand, or into it from the longer.
 
     No game led to the edited position, so it has no remembered gifts or stuck turns.
@@ -17,11 +17,13 @@ def toggle_card(view: View, card: int) -> View:
     hand, step = view.hand ^ 1 << card, 1 if view.hand >> card & 1 else -1
     sizes = [view.next.size, view.previous.size]
     sizes[step * sizes[1] < step * sizes[0]] += step
-    edited = View(hand, view.table, view.giving, Rival(sizes[0], 0, 0), Rival(sizes[1], 0, 0), 0)
+    edited = Observation(
+        hand, view.table, view.giving, Rival(sizes[0], 0, 0), Rival(sizes[1], 0, 0), 0
+    )
 
     if not hand or not all(sizes):
         raise UserError("That would empty a hand, and the game would be over.")
-    if not options(edited):
+    if not legal_actions(edited):
         raise UserError(f"Without {spell(card)} nothing fits, so there would be no move to rank.")
     stuck = (0, *sizes)[view.giving]
     if stuck > (DECK & ~(hand | view.table | fitting(view.table))).bit_count():

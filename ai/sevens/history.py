@@ -6,11 +6,18 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ai.lab.chance import Stream
 from ai.lab.errors import UserError
+from ai.lab.rng import Stream
 from ai.sevens.cards import NAMES, RANKS, SEVEN, SUITS
+from ai.sevens.observation import (
+    Memories,
+    Observation,
+    afterstate,
+    legal_actions,
+    observe,
+    remember,
+)
 from ai.sevens.rules import DRAW, UNDECIDED, Game, deal, move, shuffle_deck
-from ai.sevens.view import Memories, View, after, options, remember, view_of
 
 SEATS = ("South", "West", "East")
 SYMBOLS = dict(zip(SUITS, "♥♦♣♠", strict=True))
@@ -24,7 +31,7 @@ def spell(card: int) -> str:
 class Move(NamedTuple):
     game: Game
     """The game before the move."""
-    view: View
+    view: Observation
     card: int
 
     @property
@@ -36,8 +43,8 @@ class Move(NamedTuple):
         return self.game.mover != self.game.turn
 
     @property
-    def position(self) -> View:
-        return after(self.view, self.card)
+    def position(self) -> Observation:
+        return afterstate(self.view, self.card)
 
     def is_seen_by(self, seat: int) -> bool:
         """A gift's card is known only to the giver and the receiver."""
@@ -72,14 +79,14 @@ class History:
         return self.game.winner != UNDECIDED
 
     @property
-    def view(self) -> View:
+    def view(self) -> Observation:
         """The view of the seat that is to move."""
-        return view_of(self.game, self.memories)
+        return observe(self.game, self.memories)
 
     def then(self, card: int) -> Self:
         """The history after the mover's card. An illegal one raises `UserError`, saying why."""
         view = self.view
-        if self.is_over or not options(view) >> card & 1:
+        if self.is_over or not legal_actions(view) >> card & 1:
             raise UserError(self._objection(view, card))
         memories = Memories(*(array.copy() for array in self.memories))
         remember(memories, self.game, card)
@@ -93,16 +100,16 @@ class History:
         """A move, from 0. A hand can go out as dealt, and then the opening stands in."""
         return self.moves[number] if self.moves else Move(self.game, self.view, SEVEN)
 
-    def choice_near(self, number: int) -> View:
+    def choice_near(self, number: int) -> Observation:
         """The view at the move nearest to this one that had three plays to choose from."""
 
         def distance(other: int) -> tuple[bool, bool, int]:
             made = self.move_or_opening(other)
-            return made.is_gift, options(made.view).bit_count() < 3, abs(other - number)
+            return made.is_gift, legal_actions(made.view).bit_count() < 3, abs(other - number)
 
         return self.move_or_opening(min(range(len(self.moves) or 1), key=distance)).view
 
-    def _objection(self, view: View, card: int) -> str:
+    def _objection(self, view: Observation, card: int) -> str:
         if self.is_over:
             return "The game is over."
         if not view.hand >> card & 1:

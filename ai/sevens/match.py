@@ -6,15 +6,23 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from ai.compile.kernel import inner, kernel
 from ai.lab.arrays import Array
-from ai.lab.chance import Stream, new_stream, restart
-from ai.lab.kernel import inner, kernel
+from ai.lab.rng import Stream, new_stream, restart
 from ai.lab.stats import Estimate, proportion
 from ai.lab.threads import CORES, share
-from ai.sevens.network import Activity, Network, best_card, rate, sigmoid
+from ai.sevens.baselines import heuristic_card, random_card
+from ai.sevens.model.network import Activity, Network, best_card, logit, sigmoid
+from ai.sevens.observation import (
+    Memories,
+    Observation,
+    afterstate,
+    forget,
+    legal_actions,
+    observe,
+    remember,
+)
 from ai.sevens.rules import DRAW, MAX_MOVES, UNDECIDED, Game, deal, move, reward, shuffle_deck
-from ai.sevens.view import Memories, View, after, forget, options, remember, view_of
-from ai.sevens.yardsticks import heuristic_card, random_card
 
 CURVE_GAME, MATCH_GAME = 2, 3
 """Purposes of random streams: neither's deals are ever trained on."""
@@ -30,9 +38,10 @@ class Player(NamedTuple):
 
 
 RANDOM, HEURISTIC = Player(BY_CHANCE), Player(BY_RULE)
+FIXED = {"random": RANDOM, "heuristic": HEURISTIC}
 
 
-class Sheet(NamedTuple):
+class Workspace(NamedTuple):
     """What the kernel writes on."""
 
     deck: Array
@@ -44,44 +53,44 @@ class Sheet(NamedTuple):
     activity: Activity
 
     @classmethod
-    def blank(cls, *players: Player, bins: int = 0) -> "Sheet":
+    def blank(cls, *players: Player, bins: int = 0) -> "Workspace":
         activity = Activity.blank(max(player.network.hidden for player in players))
         deck, moves = np.zeros(52, np.int64), np.empty(MAX_MOVES, MOVE)
         return cls(deck, moves, np.zeros((bins, 3)), Memories.blank(), activity)
 
 
 @inner
-def choose(player: Player, view: View, stream: Stream, activity: Activity) -> int:
+def choose(player: Player, view: Observation, stream: Stream, activity: Activity) -> int:
     if player.method == BY_NETWORK:
         return best_card(player.network, view, activity)
     if player.method == BY_RULE:
         return heuristic_card(view)
-    return random_card(options(view), stream)
+    return random_card(legal_actions(view), stream)
 
 
 @inner
 def _play_on(
-    players: tuple[Player, Player], seat: int, stream: Stream, sheet: Sheet, made: int
+    players: tuple[Player, Player], seat: int, stream: Stream, workspace: Workspace, made: int
 ) -> tuple[Game, int]:
     """Go on after the moves `made`, to the end or to a move that is not for a kernel to choose.
 
     The first player sits in `seat`. Returns the game and its number of moves.
     """
-    forget(sheet.memories)
-    game, moves = deal(sheet.deck), 0
+    forget(workspace.memories)
+    game, moves = deal(workspace.deck), 0
     while game.winner == UNDECIDED:
-        row, player = sheet.moves[moves], players[0 if game.mover == seat else 1]
+        row, player = workspace.moves[moves], players[0 if game.mover == seat else 1]
         row["mover"], row["turn"] = game.mover, game.turn
         if moves >= made:
             if player.method == FROM_OUTSIDE:
                 break
-            view = view_of(game, sheet.memories)
-            row["card"] = choose(player, view, stream, sheet.activity)
-            if game.mover == seat and len(sheet.bins):
+            view = observe(game, workspace.memories)
+            row["card"] = choose(player, view, stream, workspace.activity)
+            if game.mover == seat and len(workspace.bins):
                 row["guess"] = sigmoid(
-                    rate(player.network, after(view, row["card"]), sheet.activity)
+                    logit(player.network, afterstate(view, row["card"]), workspace.activity)
                 )
-        remember(sheet.memories, game, row["card"])
+        remember(workspace.memories, game, row["card"])
         game = move(game, row["card"])
         moves += 1
     return game, moves
@@ -89,16 +98,16 @@ def _play_on(
 
 @kernel
 def play_on(
-    players: tuple[Player, Player], seat: int, stream: Stream, sheet: Sheet, made: int
+    players: tuple[Player, Player], seat: int, stream: Stream, workspace: Workspace, made: int
 ) -> tuple[Game, int]:
-    return _play_on(players, seat, stream, sheet, made)
+    return _play_on(players, seat, stream, workspace, made)
 
 
 @inner
-def _bin_guesses(sheet: Sheet, moves: int, seat: int, winner: int) -> None:
-    for row in sheet.moves[:moves]:
+def _bin_estimates(workspace: Workspace, moves: int, seat: int, winner: int) -> None:
+    for row in workspace.moves[:moves]:
         if row["mover"] == seat:
-            bin_ = sheet.bins[min(int(row["guess"] * BINS), BINS - 1)]
+            bin_ = workspace.bins[min(int(row["guess"] * BINS), BINS - 1)]
             bin_[0] += 1
             bin_[1] += row["guess"]
             bin_[2] += reward(winner, seat)
@@ -106,18 +115,22 @@ def _bin_guesses(sheet: Sheet, moves: int, seat: int, winner: int) -> None:
 
 @kernel
 def play_games(
-    players: tuple[Player, Player], seed: int, purpose: int, games: tuple[int, int], sheet: Sheet
+    players: tuple[Player, Player],
+    seed: int,
+    purpose: int,
+    games: tuple[int, int],
+    workspace: Workspace,
 ) -> tuple[Array, int]:
     """Play games first to last − 1. Returns the winners, and the last game's number of moves."""
     first, last = games
     stream, winners, moves = new_stream(seed, purpose, first), np.empty(last - first, np.int8), 0
     for number in range(first, last):
         restart(stream, seed, purpose, number)
-        shuffle_deck(sheet.deck, stream)
-        game, moves = _play_on(players, number % 3, stream, sheet, 0)
+        shuffle_deck(workspace.deck, stream)
+        game, moves = _play_on(players, number % 3, stream, workspace, 0)
         winners[number - first] = game.winner
-        if len(sheet.bins):
-            _bin_guesses(sheet, moves, number % 3, game.winner)
+        if len(workspace.bins):
+            _bin_estimates(workspace, moves, number % 3, game.winner)
     return winners, moves
 
 
@@ -148,8 +161,8 @@ class Result:
     @property
     def calibration_error(self) -> float:
         """How far the guesses in a bin are from what then happened, averaged over all guesses."""
-        counts, guesses, rewards = self.bins.T
-        return float(np.abs(guesses - rewards).sum() / max(counts.sum(), 1))
+        counts, estimates, rewards = self.bins.T
+        return float(np.abs(estimates - rewards).sum() / max(counts.sum(), 1))
 
     @property
     def calibration(self) -> dict[float, Estimate]:
@@ -159,15 +172,17 @@ class Result:
         """
         per_game = max(self.bins[:, 0].sum() / self.games, 1)
         return {
-            guesses / count: proportion(rewards / per_game, count / per_game)
-            for count, guesses, rewards in self.bins.tolist()
+            estimates / count: proportion(rewards / per_game, count / per_game)
+            for count, estimates, rewards in self.bins.tolist()
             if count >= per_game
         }
 
     @classmethod
     def of(cls, player: Player, rival: Player, games: int, seed: int, purpose: int) -> Self:
-        sheet = Sheet.blank(player, rival)
-        return cls(play_games((player, rival), seed, purpose, (0, games), sheet)[0], sheet.bins)
+        workspace = Workspace.blank(player, rival)
+        return cls(
+            play_games((player, rival), seed, purpose, (0, games), workspace)[0], workspace.bins
+        )
 
 
 def play_match(player: Player, rival: Player, games: int, seed: int) -> Iterator[Result]:
@@ -176,9 +191,11 @@ def play_match(player: Player, rival: Player, games: int, seed: int) -> Iterator
     winners, batches = np.empty(games, np.int8), range(0, games, BATCH)
 
     def play_batch(first: int) -> Array:
-        sheet, last = Sheet.blank(player, rival, bins=len(bins)), min(first + BATCH, games)
-        winners[first:last], _ = play_games((player, rival), seed, MATCH_GAME, (first, last), sheet)
-        return sheet.bins
+        workspace, last = Workspace.blank(player, rival, bins=len(bins)), min(first + BATCH, games)
+        winners[first:last], _ = play_games(
+            (player, rival), seed, MATCH_GAME, (first, last), workspace
+        )
+        return workspace.bins
 
     for start in range(0, len(batches), CORES):
         together = batches[start : start + CORES]

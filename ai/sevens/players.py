@@ -1,45 +1,24 @@
-"""The players that can be named, and what they export."""
+"""Sevens' players by name or from a file, and what they export."""
 
-from functools import cache
-from pathlib import Path
+from typing import Any
 
-from ai.lab import files
+from ai.lab.arena import Source
 from ai.lab.errors import UserError
-from ai.sevens.learner import SEVENS
-from ai.sevens.match import BY_NETWORK, HEURISTIC, RANDOM, Player
-from ai.sevens.names import input_names
-from ai.sevens.network import Network
-from assets import PLAYERS as SHIPPED
+from ai.sevens.declaration import GAME
+from ai.sevens.match import BY_NETWORK, Player
+from ai.sevens.model.names import input_names
+from ai.sevens.model.network import Network
 
-PLAYERS = {
-    "random": "Any legal card.",
-    "heuristic": "Two rules: play what frees your own cards, give what waits longest for others.",
-    "classic": "The one-layer network after 5,000 games.",
-    "champion": "A hidden layer on pattern and history inputs, trained by self-play alone.",
-}
+PLAYERS = GAME.players()
 
 
 def from_network(network: Network) -> Player:
     return Player(BY_NETWORK, network)
 
 
-def _from_file(path: Path) -> Player:
-    return from_network(files.load_as(path, SEVENS).state.network)
-
-
-@cache
-def _built_in(name: str) -> Player:
-    fixed = {"random": RANDOM, "heuristic": HEURISTIC}
-    return fixed.get(name) or _from_file(SHIPPED / "sevens" / f"{name}{files.SUFFIX}")
-
-
-def load(name: str) -> Player:
-    """A player by its name, or from a saved run."""
-    if name.lower() in PLAYERS:
-        return _built_in(name.lower())
-    if not Path(name).suffix and not Path(name).exists():
-        raise UserError(f"There is no player '{name}'. Use {', '.join(PLAYERS)} or a saved file.")
-    return _from_file(Path(name))
+def load(source: Source) -> Any:
+    """A `Player`, or for an agent's file, an `Agent`."""
+    return GAME.load(source)
 
 
 def as_json(player: Player) -> dict[str, object]:

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from ai.compile.kernel import inner
 from ai.lab.arrays import Array
-from ai.lab.chance import Stream, shuffle
-from ai.lab.kernel import inner
+from ai.lab.rng import Stream, shuffle
 from ai.sevens.cards import HIGH, LOW, SEVEN, SEVENS
 
 DRAW = 3

@@ -12,8 +12,8 @@ from ai.battleship.fleets import ship_squares
 from ai.battleship.game import Target
 from ai.battleship.rules import HIDDEN, HIT, ROWS, SHIPS, SIDE, SQUARES, WATER
 from ai.lab.arrays import Array
+from desktop.base.theme import faded, mix, theme
 from desktop.battleship.ships import draw_ship
-from desktop.shell.theme import faded, mix, theme
 from desktop.widgets.pen import Pen, inset
 
 LEAST_TOP = 0.4

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainterPath, QPen
 
 from ai.battleship.rules import LENGTHS, SHIP_NAMES
-from desktop.shell.theme import DARK, LIGHT, mix
+from desktop.base.theme import DARK, LIGHT, mix
 from desktop.widgets.pen import Pen
 
 _TURRETS = {"battleship": (0.75, 2.6, 3.15), "cruiser": (0.55, 2.2), "destroyer": (1.3,)}

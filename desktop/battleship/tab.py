@@ -1,15 +1,15 @@
 """The Battleship tab."""
 
 from desktop.battleship.classroom.view import ClassView
-from desktop.battleship.duel.train import DuelView
-from desktop.battleship.placer.train import PlacerView
-from desktop.battleship.play import BattleshipPlay
-from desktop.battleship.train import ShooterView
-from desktop.shell.tab import Views
+from desktop.battleship.duel.view import DuelView
+from desktop.battleship.placer.view import PlacerView
+from desktop.battleship.play.view import BattleshipPlay
+from desktop.battleship.shooter.view import ShooterView
+from desktop.declaration import Views
+from desktop.experiment.section import SectionKind
 
 VIEWS = Views(
     play=BattleshipPlay,
     train={"battleship": ShooterView, "placer": PlacerView, "duel": DuelView},
-    labels={"battleship": "Shooter", "placer": "Placer", "duel": "Duel"},
-    experiments={"Class": ClassView},
+    experiments={"class": SectionKind("Class", lambda _: ClassView())},
 )

@@ -8,12 +8,12 @@ from PySide6.QtCore import QPointF, QRectF
 
 from ai.lab.stats import Estimate
 from ai.lab.sweep import Finding, Sweep, Trial, as_rows
+from desktop.base.theme import faded
 from desktop.experiment.section import score_heading
-from desktop.shell.theme import faded
+from desktop.views.curve import curve_chart, estimate_line
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.chart import Chart, series_style
-from desktop.widgets.curve import curve_chart, estimate_line
-from desktop.widgets.intervals import Ladder
+from desktop.widgets.intervals import IntervalPlot
 from desktop.widgets.pen import Pen
 from desktop.widgets.plot import Plot
 from desktop.widgets.table import Cell, TablePage
@@ -46,6 +46,7 @@ class Findings:
 
 
 class MeanCurves(Plot[Findings]):
+    id = "mean-learning-curves"
     title = "Mean learning curves"
     about = (
         "Each curve is the mean of all the seeds that have finished, with its 95% interval. Runs "
@@ -74,6 +75,7 @@ class MeanCurves(Plot[Findings]):
 
 
 class Results(TablePage[Findings]):
+    id = "results"
     title = "Results"
     about = (
         "Final scores, as the mean over seeds with its 95% interval.\n\nEach combination is "
@@ -104,6 +106,7 @@ class Results(TablePage[Findings]):
 
 
 class EveryRun(Canvas[Findings]):
+    id = "every-run"
     title = "Every run"
     about = (
         "One dot for each run's final score, and a cross for one that failed to learn. The bar is "
@@ -121,15 +124,15 @@ class EveryRun(Canvas[Findings]):
         sweep, curve = scene.sweep, scene.sweep.learner.curve
         values = [trial.scores[scene.metric].value for trial in scene.trials]
         labels = [sweep.label(group) for group in range(len(sweep.groups))]
-        ladder = Ladder(pen, labels, values, curve.scale, curve.name(scene.metric))
+        plot = IntervalPlot(pen, labels, values, curve.scale, curve.name(scene.metric))
         for finding in scene.found:
             colour = series_style(finding.group)[0]
-            ladder.interval(finding.group, finding.final, colour)
+            plot.interval(finding.group, finding.final, colour)
             for trial in finding.trials:
                 value = trial.scores[scene.metric].value
                 # Seeds fan out up and down, so that equal scores can all be clicked.
-                lift = ladder.pitch * 0.7 * ((trial.seed + 0.5) / sweep.seeds - 0.5)
-                centre = ladder.point(finding.group, value) + QPointF(0, lift)
+                lift = plot.pitch * 0.7 * ((trial.seed + 0.5) / sweep.seeds - 0.5)
+                centre = plot.point(finding.group, value) + QPointF(0, lift)
                 rect = QRectF(centre.x() - 5, centre.y() - 5, 10, 10)
                 if trial.failure:
                     pen.text(rect, "✕", 10, colour)

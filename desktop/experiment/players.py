@@ -8,20 +8,20 @@ from typing import Any, cast
 import numpy as np
 from PySide6.QtGui import QShowEvent
 
-from ai import catalog
 from ai.coursework import marks, submissions, tournament
 from ai.coursework.submissions import Student, Submission
 from ai.coursework.tournament import AgentArena, Limits
 from ai.lab.arena import AgentFile, Arena, Entry, standings
+from ai.lab.learner import PLAYER
 from ai.lab.settings import MAX_SEED
 from ai.lab.words import joined
+from desktop.base import dialogs
+from desktop.base.worker import Worker
 from desktop.experiment.ranking import Outcome, Ranking, Scores
-from desktop.experiment.results import Record
 from desktop.experiment.roster import Roster
-from desktop.experiment.section import Bench, Section
+from desktop.experiment.section import Context, Section
 from desktop.experiment.student import Feedback, Marked, Replay
-from desktop.shell import dialogs
-from desktop.shell.worker import Worker
+from desktop.views.results import Record
 from desktop.widgets.controls import Choice, button, label
 from desktop.widgets.form import Number
 from desktop.widgets.panel import Panel
@@ -31,9 +31,9 @@ GAMES, MOST_GAMES = 1000, 1_000_000
 
 
 class PlayersSection(Section):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench, "Measure")
-        self._kind, self._roster = catalog.arena(bench.game), Roster(bench)
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "Measure")
+        self._kind, self._roster = context.game.arena_type, Roster(context)
         self._arena: Arena | None = None
         self.entries: list[Entry] = []
         self._options: dict[str, str] = {}
@@ -235,7 +235,8 @@ class PlayersSection(Section):
         self.refresh()
 
     def _add_file(self) -> None:
-        kinds = "*.py *.zip" if self._kind.function else "*.json"
+        suffixes = (".py", ".zip") * bool(self._kind.function)
+        kinds = " ".join(f"*{s}" for s in suffixes + self.context.game.roles[PLAYER].suffixes)
         if path := dialogs.file_to_open(self, "Add a player", f"Players (*.glassbox {kinds})"):
             self.add(path)
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from ai.lab.arena import Arena, Entry, Standing
 from ai.lab.words import counted, joined
+from desktop.base.theme import theme
 from desktop.experiment.section import score_heading
-from desktop.shell.theme import theme
 from desktop.widgets.canvas import Canvas
-from desktop.widgets.intervals import Ladder
+from desktop.widgets.intervals import IntervalPlot
 from desktop.widgets.pen import Pen
 from desktop.widgets.table import Cell, TablePage
 
@@ -33,6 +33,7 @@ class Outcome:
 
 
 class Ranking(TablePage[None]):
+    id = "ranking"
     title = "Ranking"
     about = (
         "Every ticked player meets **the same deals or fleets**, so each is compared with the best "
@@ -68,6 +69,7 @@ class Ranking(TablePage[None]):
 
 
 class Scores(Canvas[Outcome]):
+    id = "scores"
     title = "Scores"
     about = "Each player's score. The bar is its 95% interval."
     design = (430, 500)
@@ -89,7 +91,7 @@ class Scores(Canvas[Outcome]):
             pen.message("Scores appear here as each player finishes.")
             return
         scale, ends = scene.arena.scale, [end for _, score in scored for end in score[:3]]
-        ladder = Ladder(pen, [name for name, _ in scored], ends, scale, scale.name)
+        plot = IntervalPlot(pen, [name for name, _ in scored], ends, scale, scale.name)
         for row, (name, score) in enumerate(scored):
             colour = pen.colours.muted if name in baselines else pen.colours.blue
-            pen.spot(ladder.interval(row, score, colour), f"{name}: {scale.score(score)}")
+            pen.spot(plot.interval(row, score, colour), f"{name}: {scale.score(score)}")

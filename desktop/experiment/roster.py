@@ -3,18 +3,17 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from ai import catalog
 from ai.coursework.submissions import Submission
 from ai.lab.arena import Snapshot, Source
-from desktop.experiment.section import Bench, name_of
+from ai.lab.learner import PLAYER
+from desktop.experiment.section import Context, name_of
 
 USUAL_RUNS = 4
-HIDING_LEARNERS = ("placer", "duel")
 
 
 class Roster:
-    def __init__(self, bench: Bench) -> None:
-        self._bench, self._kind = bench, catalog.arena(bench.game)
+    def __init__(self, context: Context) -> None:
+        self._context, self._kind = context, context.game.arena_type
         self._added: dict[str, Source] = {}
         self.submissions: Mapping[str, Submission] = {}
         self.ticks: dict[str, bool] = {}
@@ -27,30 +26,34 @@ class Roster:
 
     def players(self) -> dict[str, Source]:
         """All but the students."""
-        built_in = {name: name for name in catalog.players(self._bench.game)}
-        return {**built_in, **self._runs(False), **self._added}
+        return {**self._of_role(PLAYER), **self._added}
 
     def everyone(self) -> dict[str, Source | Submission]:
         return {**self.players(), **self.submissions}
 
     def ticked(self) -> set[str]:
-        runs = list(self._runs(False))[-USUAL_RUNS:]
+        runs = list(self._runs(PLAYER))[-USUAL_RUNS:]
         usual = [*self._kind.baselines, *runs, *self._added, *self.submissions]
         return {name for name, on in (dict.fromkeys(usual, True) | self.ticks).items() if on}
 
     def offered(self, option: str) -> Mapping[str, Source]:
         """The values of one of the arena's options."""
         usual: dict[str, Source] = {value: value for value in self._kind.options()[option]}
-        extra = {"against": self.players(), "placer": self._runs(True)}
-        return usual | extra.get(option, {})
+        for role, kind in self._context.game.roles.items():
+            if kind.option == option:
+                return usual | (self.players() if role == PLAYER else self._of_role(role))
+        return usual
 
-    def _runs(self, hiding: bool) -> dict[str, Source]:
-        """The latest players of this game's runs: those that hide fleets, or the rest."""
+    def _of_role(self, role: str) -> dict[str, Source]:
+        return {**{name: name for name in self._context.game.players(role)}, **self._runs(role)}
+
+    def _runs(self, role: str) -> dict[str, Source]:
+        """The latest players of those of this game's runs that play a role."""
         found: dict[str, Source] = {}
-        for trainer in self._bench.trainers():
+        for trainer in self._context.trainers():
             learner = trainer.learner
-            if learner.name in HIDING_LEARNERS if hiding else learner.name != "placer":
-                kind = f"{learner.name} " * (learner.name != self._bench.game)
+            if role in learner.roles:
+                kind = f"{learner.name} " * (learner.name != learner.game)
                 for run in trainer.runs:
                     name = f"{kind}{name_of(run, trainer)} at {learner.noun} {run.rounds:,}"
                     found[name] = Snapshot(run, run.rounds)

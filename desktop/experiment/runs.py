@@ -14,19 +14,18 @@ from ai.lab.settings import describe
 from ai.lab.stats import Estimate
 from ai.lab.words import joined
 from desktop.experiment.section import (
-    Bench,
+    Context,
     Section,
     entry,
-    metric_of,
     metric_switch,
     name_of,
     score_heading,
     variable,
 )
-from desktop.shell.view import Pose
+from desktop.views.curve import curve_chart, estimate_line
+from desktop.views.view import ViewState
 from desktop.widgets.chart import Chart, Line, series_style
 from desktop.widgets.controls import Choice, button, label
-from desktop.widgets.curve import curve_chart, estimate_line
 from desktop.widgets.form import Number
 from desktop.widgets.panel import Panel
 from desktop.widgets.panels import Panels
@@ -38,6 +37,7 @@ USUAL_RUNS = 6
 
 
 class RunTable(TablePage[None]):
+    id = "runs"
     title = "Runs"
     about = (
         "Every run of this learner. Reset, a preset, a changed setting or an edited weight in "
@@ -47,6 +47,7 @@ class RunTable(TablePage[None]):
 
 
 class Futures(Plot[Chart]):
+    id = "their-learning-curves"
     title = "Their learning curves"
     about = (
         "Runs with the same seed train on the same deals or boards, and are measured on the same "
@@ -86,8 +87,8 @@ def latest_score(run: AnyRun, points: Mapping[int, Estimate]) -> str:
 
 
 class RunsSection(Section):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench, "Train them all")
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "Train them all")
         learner = self.trainer.learner
         self.selected: AnyRun | None = None
         self._ticks: WeakKeyDictionary[AnyRun, bool] = WeakKeyDictionary()
@@ -96,8 +97,8 @@ class RunsSection(Section):
         self.table, self.plot = RunTable(), Futures(self._pick_point)
         self.plotted = metric_switch(self.trainer, self.refresh)
         self.plot.controls = [self.plotted] if len(learner.curve.metrics) > 1 else []
-        self.open = button("Open in Train", partial(self._open, bench.go_train))
-        self.play = button("Play against it", partial(self._open, bench.go_play))
+        self.open = button("Open in Train", partial(self._open, context.go_train))
+        self.play = button("Play against it", partial(self._open, context.go_play))
         self.remove = button("Remove", self._remove, "Ctrl+Z brings it back")
         self.table.controls = [self.open, self.play, self.remove]
         self.round = Number(f"The {learner.noun} to fork at", 0, MAX_ROUNDS)
@@ -136,13 +137,13 @@ class RunsSection(Section):
             self.round.show_value(place.done)
         self.refresh()
 
-    def pose(self) -> Pose:
+    def save_state(self) -> ViewState:
         return {"plotted": self.plotted.value}
 
-    def strike(self, pose: Pose) -> None:
+    def restore_state(self, saved: ViewState) -> None:
         """`only` names the runs to plot."""
-        self.plotted.select(pose.get("plotted", self.plotted.value))
-        only = pose.get("only")
+        self.plotted.select(saved.get("plotted", self.plotted.value))
+        only = saved.get("only")
         self._ticks = WeakKeyDictionary(
             {run: run.name in only for run in self.trainer.runs if only}
         )
@@ -161,7 +162,7 @@ class RunsSection(Section):
             return
         if self.selected not in runs:
             self.selected = runs[-1]
-        learner, metric = trainer.learner, metric_of(trainer, self.plotted)
+        learner, metric = trainer.learner, self.plotted.value
         self._shown = [run for run in runs if self._ticks.get(run, run in runs[-USUAL_RUNS:])]
         rows, lines = [], []
         for run in runs:

@@ -4,34 +4,40 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 
 from ai.lab.files import AnyRun
+from ai.lab.game import Game
 from ai.lab.settings import Field, Settings
 from ai.lab.verdicts import heading
-from desktop.experiment.results import ResultsView
-from desktop.shell.trainer import AnyTrainer
-from desktop.shell.worker import Worker
-from desktop.widgets.controls import Caption, Segments, button, dressed, frame, row
+from desktop.base.worker import Worker
+from desktop.views.results import ResultsView
+from desktop.views.trainer import AnyTrainer
+from desktop.widgets.controls import Caption, Segments, button, frame, row, styled
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Bench:
+class Context:
     """What experiments need of their tab."""
 
-    game: str
+    game: Game
     trainer: AnyTrainer
     trainers: Callable[[], Iterable[AnyTrainer]]
     """Those of all the game's learners that have been opened."""
     go_train: Callable[[], object]
     go_play: Callable[[], object]
     """Against the player where the trainer's timeline stands."""
+
+
+class SectionKind(NamedTuple):
+    label: str
+    make: Callable[[Context], ResultsView]
 
 
 def name_of(run: AnyRun, trainer: AnyTrainer) -> str:
@@ -53,21 +59,17 @@ def entry(name: str) -> QLineEdit:
 
 
 def metric_switch(trainer: AnyTrainer, changed: Callable[[], object]) -> Segments:
-    switch = Segments("What to plot", trainer.learner.curve.metrics.values())
+    switch = Segments("What to plot", trainer.learner.curve.metrics)
     switch.chosen.connect(lambda _: changed())
     return switch
-
-
-def metric_of(trainer: AnyTrainer, switch: Segments) -> str:
-    return next(key for key, name in trainer.learner.curve.metrics.items() if name == switch.value)
 
 
 class Section(ResultsView):
     """A view with one long job, which shows the time left and can be cancelled."""
 
-    def __init__(self, bench: Bench, verb: str) -> None:
+    def __init__(self, context: Context, verb: str) -> None:
         super().__init__()
-        self.bench, self.trainer = bench, bench.trainer
+        self.context, self.trainer = context, context.trainer
         self.worker = Worker(self)
         self.worker.refused.connect(self._give_up)
         self.go = button(verb, self._toggle, style="primary")
@@ -75,7 +77,7 @@ class Section(ResultsView):
         self.jobs = 0
         """How many it has begun."""
         self._verb, self._began = verb, 0.0
-        self._progress = dressed(QProgressBar(textVisible=False), name="Progress")
+        self._progress = styled(QProgressBar(textVisible=False), name="Progress")
         self._progress.hide()
         self._left = Caption()
         self.bind(self.go.click, "Ctrl+Return")

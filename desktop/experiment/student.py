@@ -15,10 +15,10 @@ from ai.coursework.submissions import Student
 from ai.coursework.tournament import AgentArena
 from ai.lab.arena import Entry
 from ai.lab.stats import Estimate
-from desktop.shell.theme import mix, theme
-from desktop.shell.timeline import Reel
+from desktop.base.theme import mix, theme
+from desktop.views.timeline import Playback
 from desktop.widgets.canvas import Canvas
-from desktop.widgets.controls import Slider, button, column, dressed, label
+from desktop.widgets.controls import Slider, button, column, label, styled
 from desktop.widgets.form import Number
 from desktop.widgets.page import Page
 from desktop.widgets.pen import LEFT, Pen, cell, text_width
@@ -38,13 +38,14 @@ class Marked:
 
 
 class Feedback(Page[Marked]):
+    id = "their-page"
     title = "Their page"
     about = "The feedback that this student gets. **Save marks** writes one for each student."
     design = (430, 500)
 
     def __init__(self, watch: Callable[[], object]) -> None:
         super().__init__()
-        self.text = dressed(QTextBrowser(openLinks=False), name=self.title)
+        self.text = styled(QTextBrowser(openLinks=False), name=self.title)
         self.text.setFrameShape(QFrame.Shape.NoFrame)
         self.setLayout(column(self.text))
         self.watch = button("Watch their game", watch)
@@ -79,6 +80,7 @@ class Feedback(Page[Marked]):
 
 
 class Replay(Canvas[Marked]):
+    id = "their-game"
     title = "Their game"
     about = (
         "A game just as it was marked, from the student's seat. It opens on the game with the most "
@@ -89,25 +91,25 @@ class Replay(Canvas[Marked]):
     def __init__(self, read: Callable[[], object]) -> None:
         super().__init__()
         self.positions: list[Position] = []
-        self.reel = Reel(self, ["Move"])
+        self.playback = Playback(self, {"move": "Move"})
         self.game = Number("Game", 1, 1)
         self.slider = Slider("Move")
         self.run = button(
-            "Play", lambda: self.reel.pause() if self.reel.running else self.reel.play()
+            "Play", lambda: self.playback.pause() if self.playback.running else self.playback.play()
         )
         self.read = button("Read their page", read)
         self.controls = [label("Game"), self.game, self.run, self.slider, self.read]
         self.game.valueChanged.connect(lambda number: self._load(int(number) - 1))
         self.slider.dragged.connect(self._drag)
-        self.reel.moved.connect(self._moved)
-        self.reel.changed.connect(
-            lambda: self.run.setText("Pause" if self.reel.running else "Play")
+        self.playback.moved.connect(self._moved)
+        self.playback.changed.connect(
+            lambda: self.run.setText("Pause" if self.playback.running else "Play")
         )
 
     def clear(self) -> None:
         self.scene, self.positions = None, []
         self.worker.cancel()
-        self.reel.pause()
+        self.playback.pause()
         self.caption("")
 
     def refresh(self, scene: Marked) -> None:
@@ -117,10 +119,10 @@ class Replay(Canvas[Marked]):
         self._load(None)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.reel.pause()
+        self.playback.pause()
 
     def _load(self, number: int | None) -> None:
-        self.reel.pause()
+        self.playback.pause()
         if not (scene := self.scene) or not scene.entry.moves:
             self.worker.cancel()
             return
@@ -132,25 +134,28 @@ class Replay(Canvas[Marked]):
         def show(found: tuple[int, list[Position]]) -> None:
             game, self.positions = found
             self.game.show_value(game + 1)
-            self.reel.load(len(self.positions) - 1, lambda _, move, way: move + way, str)
+            self.playback.load(len(self.positions) - 1, lambda _, move, way: move + way, str)
             if theme.animate and self.isVisible():
-                self.reel.play()
+                self.playback.play()
 
         self.worker.ask(find, show)
 
     def _drag(self, move: int) -> None:
-        self.reel.pause()
-        self.reel.seek(move)
+        self.playback.pause()
+        self.playback.seek(move)
 
     def _moved(self) -> None:
-        self.slider.stand(self.reel.cursor, self.reel.extent)
+        self.slider.stand(self.playback.cursor, self.playback.extent)
         self.update()
 
     def draw(self, pen: Pen, scene: Marked) -> None:
         if not self.positions:
             pen.message("" if scene.entry.moves else "No game of theirs has been kept.")
             return
-        position, c = self.positions[min(self.reel.cursor, len(self.positions) - 1)], pen.colours
+        position, c = (
+            self.positions[min(self.playback.cursor, len(self.positions) - 1)],
+            pen.colours,
+        )
         pen.heading(0, 2, pen.width, position.title)
         pen.paragraph(QRectF(0, 22, pen.width, 40), position.text, 13, c.ink)
         rows, columns = len(position.board), len(position.board[0])

@@ -6,15 +6,16 @@ from typing import Any
 
 from ai.lab.errors import UserError
 from ai.lab.files import read_estimates
+from ai.lab.game import Question
 from ai.lab.settings import describe
 from ai.lab.stats import Estimate
 from ai.lab.sweep import Sweep, Trial, findings
 from ai.lab.words import joined
-from ai.questions import QUESTIONS, Question
+from ai.lessons.migration import id_of
 from desktop.experiment.findings import EveryRun, Findings, MeanCurves, Results
-from desktop.experiment.results import Record
-from desktop.experiment.section import Bench, Section, entry, metric_of, metric_switch, variable
-from desktop.shell.view import Pose
+from desktop.experiment.section import Context, Section, entry, metric_switch, variable
+from desktop.views.results import Record
+from desktop.views.view import ViewState
 from desktop.widgets.controls import Choice, label
 from desktop.widgets.form import Number
 from desktop.widgets.panel import Panel
@@ -25,10 +26,10 @@ MOST_COMBINATIONS = 36
 
 
 class SweepSection(Section):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench, "Run the sweep")
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "Run the sweep")
         learner = self.trainer.learner
-        self._questions = {question.text: question for question in QUESTIONS[learner.name]}
+        self._questions = context.game.methods[learner.name].questions
         self._fields = variable(next(iter(learner.presets.values())).settings)
         self.sweep: Sweep | None = None
         self.trials: list[Trial] = []
@@ -37,7 +38,8 @@ class SweepSection(Section):
         """The question that the results answer."""
         self.question = Choice("A ready question", {})
         self.question.offer(
-            {text: text for text in self._questions} | {OWN: "Your own, on the settings in Train"}
+            {key: each.text for key, each in self._questions.items()}
+            | {OWN: "Your own, on the settings in Train"}
         )
         names = {key: key for key in self._fields}
         self.settings = [
@@ -72,13 +74,13 @@ class SweepSection(Section):
             values.returnPressed.connect(self.start)
         self._choose_question(self.question.value)
 
-    def pose(self) -> Pose:
+    def save_state(self) -> ViewState:
         return {"plan": [self.question.value, self._typed(), int(self.seeds.value())]}
 
-    def strike(self, pose: Pose) -> None:
+    def restore_state(self, saved: ViewState) -> None:
         """Results bring their own plan."""
-        if "plan" in pose and "found" not in pose:
-            question, typed, seeds = pose["plan"]
+        if "plan" in saved and "found" not in saved:
+            question, typed, seeds = saved["plan"]
             self.question.pick(question if question in self._questions else OWN)
             self._enter(dict(typed), seeds)
             self.refresh()
@@ -96,7 +98,7 @@ class SweepSection(Section):
 
     def recover(self, found: Any) -> None:
         sweep, trials = Sweep.from_json(self.trainer.learner, found[1])
-        self._asked = found[0] if found[0] in self._questions else OWN
+        self._asked = id_of(found[0]) if id_of(found[0]) in self._questions else OWN
         self.question.select(self._asked)
         self._enter(
             {key: "; ".join(map(str, values)) for key, values in sweep.values.items()}, sweep.seeds
@@ -117,8 +119,8 @@ class SweepSection(Section):
         self.seeds.show_value(seeds)
         self._prompt()
 
-    def _choose_question(self, text: str) -> None:
-        if question := self._questions.get(text):
+    def _choose_question(self, key: str) -> None:
+        if question := self._questions.get(key):
             self._enter(question.varied, question.seeds)
         self._prompt()
         self.set_aside()
@@ -181,7 +183,7 @@ class SweepSection(Section):
         except UserError:
             self.say(joined("Choose a setting and its values, and run the sweep.", self.way_back()))
             return
-        metric = metric_of(self.trainer, self.plotted)
+        metric = self.plotted.value
         found = findings(sweep, self.trials, metric)
         baselines = self._baselines if self.sweep else {}
         scene = Findings(sweep, self.trials, metric, found, baselines, self._open)
@@ -199,7 +201,7 @@ class SweepSection(Section):
         if sweep := self.sweep:
 
             def arrive() -> None:
-                self.bench.go_train()
+                self.context.go_train()
                 self.trainer.go(trial.rounds)
 
             self.trainer.switch(

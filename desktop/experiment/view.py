@@ -1,6 +1,6 @@
 """The Experiment view: a few sections, of which one is shown."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
@@ -9,34 +9,36 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from desktop.experiment.players import PlayersSection
-from desktop.experiment.results import Record, ResultsView
 from desktop.experiment.runs import RunsSection
-from desktop.experiment.section import Bench
+from desktop.experiment.section import Context, SectionKind
 from desktop.experiment.sweep import SweepSection
-from desktop.shell.autosave import UNREADABLE, Autosave, AutosaveItem, Items
-from desktop.shell.view import Pose
+from desktop.views.autosave import UNREADABLE, Autosave, AutosaveItem, Items
+from desktop.views.results import Record, ResultsView
+from desktop.views.view import ViewState
 from desktop.widgets.controls import Segments
+
+SECTIONS = {
+    "runs": SectionKind("Runs", RunsSection),
+    "sweep": SectionKind("Sweep", SweepSection),
+    "players": SectionKind("Players", PlayersSection),
+}
 
 
 class Experiment(QStackedWidget):
     def __init__(
         self,
-        bench: Bench,
-        extras: Mapping[str, Callable[[], ResultsView]],
+        context: Context,
+        extras: Mapping[str, SectionKind],
         autosave: Autosave | None,
     ) -> None:
         super().__init__()
-        self._autosave, self._learner = autosave, bench.trainer.learner.name
-        self._makers: dict[str, Callable[[], ResultsView]] = {
-            "Runs": partial(RunsSection, bench),
-            "Sweep": partial(SweepSection, bench),
-            "Players": partial(PlayersSection, bench),
-            **extras,
-        }
+        self._autosave, self._context = autosave, context
+        self._kinds = {**SECTIONS, **extras}
         self.sections: dict[str, ResultsView] = {}
-        self.switch = Segments("Kind of experiment", self._makers)
+        labels = {name: kind.label for name, kind in self._kinds.items()}
+        self.switch = Segments("Kind of experiment", labels)
         self.switch.chosen.connect(self.turn_to)
-        self.turn_to("Runs")
+        self.turn_to("runs")
         self.setAcceptDrops(True)
 
     @property
@@ -50,10 +52,10 @@ class Experiment(QStackedWidget):
 
     def dropEvent(self, event: QDropEvent) -> None:
         """A class's zip or folder, or a player's file, goes to Players."""
-        players = self._section("Players")
+        players = self._section("players")
         assert isinstance(players, PlayersSection)
         players.add(Path(event.mimeData().urls()[0].toLocalFile()))
-        self.turn_to("Players")
+        self.turn_to("players")
         # A move would have the file manager delete the original.
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
@@ -65,18 +67,18 @@ class Experiment(QStackedWidget):
             if (record := section.latest())
         }
 
-    def pose(self) -> Pose:
+    def save_state(self) -> ViewState:
         record = self.section.record()
         found = {"found": record.as_json()} if record else {}
-        return {"section": self.switch.value, **self.section.pose(), **found}
+        return {"section": self.switch.value, **self.section.save_state(), **found}
 
-    def strike(self, pose: Pose) -> None:
-        name = pose.get("section", "Runs")
-        if "found" in pose:
+    def restore_state(self, saved: ViewState) -> None:
+        name = saved.get("section", "runs")
+        if "found" in saved:
             # Before it is shown, or it would begin to find results of its own.
-            self._section(name).borrow(pose["found"])
+            self._section(name).borrow(saved["found"])
         self.turn_to(name)
-        self.section.strike(pose)
+        self.section.restore_state(saved)
 
     def turn_to(self, name: str) -> None:
         section = self._section(name)
@@ -88,14 +90,14 @@ class Experiment(QStackedWidget):
 
     def _section(self, name: str) -> ResultsView:
         if name not in self.sections:
-            self.sections[name] = self._makers[name]()
+            self.sections[name] = self._kinds[name].make(self._context)
             if self._autosave:
                 self._restore(self._autosave, name)
             self.addWidget(self.sections[name])
         return self.sections[name]
 
     def _kind(self, name: str) -> str:
-        return f"{self._learner}.{name.lower()}.json"
+        return f"{self._context.trainer.learner.key}.{name}.json"
 
     def _restore(self, autosave: Autosave, name: str) -> None:
         """Show the latest results. Those of other copies are on offer, and keep their files."""

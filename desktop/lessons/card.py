@@ -6,11 +6,10 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from ai import catalog
 from ai.lessons.lesson import Lesson, Step
+from desktop.base.theme import font, theme
 from desktop.lessons.staging import stage
-from desktop.shell.tab import Tab
-from desktop.shell.theme import font, theme
+from desktop.tab import Tab
 from desktop.widgets.controls import STRETCH, Caption, button, column, label, row
 from desktop.widgets.cover import Question
 from desktop.widgets.prose import Prose
@@ -68,7 +67,7 @@ class LessonCard(QFrame):
         self._fit()
         for tab in self._tabs:
             tab.cover(None)
-        self._tabs.add(tab := self._show_tab(catalog.game_of(step.learner)))
+        self._tabs.add(tab := self._show_tab(step.game_id))
         # The cover goes on first, so that the answer is never glimpsed.
         tab.cover(Question(step.question, step.options, self._guess) if step.question else None)
         stage(tab, lesson, step, lambda: turn == self._turns)

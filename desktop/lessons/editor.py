@@ -20,14 +20,16 @@ from PySide6.QtWidgets import (
 from ai.lab.files import AnyRun
 from ai.lessons import lesson as lessons
 from ai.lessons.lesson import MAX_STEPS, MAX_TEXT, Lesson, Step
+from desktop.base import dialogs
+from desktop.base.theme import theme
+from desktop.base.worker import Worker
 from desktop.lessons.staging import capture
-from desktop.shell import dialogs
-from desktop.shell.autosave import Autosave, AutosaveItem, Items
-from desktop.shell.tab import Tab
-from desktop.shell.theme import theme
-from desktop.shell.worker import Worker
+from desktop.tab import Tab
+from desktop.views.autosave import Autosave, AutosaveItem, Items
 from desktop.widgets.controls import STRETCH, button, column, label, row
+from desktop.widgets.page import TITLES
 
+_ID = Qt.ItemDataRole.UserRole
 DRAFT = f"mine{lessons.SUFFIX}"
 
 
@@ -181,9 +183,13 @@ class LessonEditor(QDialog):
         self.question.setText(step.question)
         self.options.setText("; ".join(step.options))
         self.panels.clear()
-        for title in (*step.panels, *step.unticked):
-            state = Qt.CheckState.Checked if title in step.panels else Qt.CheckState.Unchecked
-            QListWidgetItem(title, self.panels).setCheckState(state)
+        for page in (*step.panels, *step.unticked):
+            state = Qt.CheckState.Checked if page in step.panels else Qt.CheckState.Unchecked
+            item = QListWidgetItem(
+                TITLES.get(page, page.replace("-", " ").capitalize()), self.panels
+            )
+            item.setCheckState(state)
+            item.setData(_ID, page)
         for part in (self.text, self.panels):
             part.blockSignals(False)
 
@@ -195,7 +201,7 @@ class LessonEditor(QDialog):
             self.status.setText(f"A step's text can have {MAX_TEXT:,} characters. Split it in two.")
             return
         items = [self.panels.item(index) for index in range(self.panels.count())]
-        ticked = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
+        ticked = [item.data(_ID) for item in items if item.checkState() == Qt.CheckState.Checked]
         self.steps[at] = replace(
             self.steps[at],
             title=self.title.text(),
@@ -203,6 +209,6 @@ class LessonEditor(QDialog):
             question=self.question.text(),
             options=[part.strip() for part in self.options.text().split(";") if part.strip()],
             panels=ticked,
-            unticked=[item.text() for item in items if item.text() not in ticked],
+            unticked=[item.data(_ID) for item in items if item.data(_ID) not in ticked],
         )
         self.list.item(at).setText(f"{at + 1}. {self.title.text()}")

@@ -5,58 +5,57 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ai import catalog
 from ai.lab.errors import UserError
 from ai.lab.files import AnyRun
-from ai.lessons.lesson import END, Lesson, Step
-from desktop.shell.poses import striking
-from desktop.shell.tab import Tab
-from desktop.shell.view import View
+from ai.lessons.lesson import END, EXPERIMENT, PLAY, TRAIN, Lesson, Step
+from desktop.tab import Tab
+from desktop.views.saved_state import checking_state
+from desktop.views.view import View
 
 if TYPE_CHECKING:
     from desktop.experiment.view import Experiment
 
 
-def _poser(tab: Tab) -> "View | Experiment":
+def _stateful(tab: Tab) -> "View | Experiment":
     assert tab.view
-    return tab.experiments[tab.learner] if tab.mode == "Experiment" else tab.view
+    return tab.experiments[tab.learner] if tab.mode == EXPERIMENT else tab.view
 
 
 def stage(tab: Tab, lesson: Lesson, step: Step, is_wanted: Callable[[], bool]) -> None:
     """Show a step in its game's tab, unless another has been asked for by the time it is ready."""
-    assert tab.game == catalog.game_of(step.learner)
+    assert tab.game.id == step.game_id
 
-    def pose() -> None:
+    def restore() -> None:
         if not is_wanted():
             return
         tab.turn_to(step.view, step.learner)
         assert tab.view
         try:
-            with striking():
-                _poser(tab).strike(step.pose)
+            with checking_state():
+                _stateful(tab).restore_state(step.state)
         except UserError as error:
             tab.view.refuse(str(error))
         tab.view.focus_on(step.panels)
-        tab.cover(tab.question)  # The pose may have turned to another section.
+        tab.cover(tab.question)  # The state may have turned to another section.
 
     def place() -> None:
         if not is_wanted():
             return
         if not step.runs:
-            pose()
+            restore()
             return
         shown, *others = (lesson.runs[key] for key in step.runs)
         view = tab.train_view(step.learner, begin=False)
         view.transport.timeline.pause()
         if not view.trainer.place:
             # Its kernels may take a while, and the last step's view must not stand in for it.
-            tab.turn_to("Train", step.learner)
+            tab.turn_to(TRAIN, step.learner)
         run_list = view.trainer.run_list
         run_list.borrow(shown)
         for run in others:
             run_list.borrow(run)
             run_list.keep(run)
-        view.trainer.switch("a lesson's step", lambda: shown, step.round, step.cursor, then=pose)
+        view.trainer.switch("a lesson's step", lambda: shown, step.round, step.cursor, then=restore)
 
     tab.when_loaded(place)
 
@@ -66,17 +65,25 @@ def capture(tab: Tab, runs: dict[str, AnyRun]) -> Step | None:
     view = tab.view
     if not view or not view.panels:
         return None
-    learner = tab.game if tab.mode == "Play" else tab.learner
+    learner = next(iter(tab.game.methods)) if tab.mode == PLAY else tab.learner
     place = tab.trains[learner].trainer.place if learner in tab.trains else None
-    pose = _poser(tab).pose()
-    pose = json.loads(json.dumps(pose))  # As it will be when it comes from a file.
+    state = _stateful(tab).save_state()
+    state = json.loads(json.dumps(state))  # As it will be when it comes from a file.
     # A projector may have room for only the first.
     ranked = dict.fromkeys([*view.foremost(view.panels), *view.panels.panels])
-    titles = [panel.page.title for panel in ranked if panel.isVisible()]
-    step = Step(titles[0], view.sentence.text(), learner, tab.mode, pose=pose, panels=titles)
+    pages = [panel.page for panel in ranked if panel.isVisible()]
+    step = Step(
+        pages[0].title,
+        view.sentence.text(),
+        learner,
+        tab.mode,
+        state=state,
+        panels=[page.id for page in pages],
+        game=tab.game.id,
+    )
     if not place:
         return step
-    listed = tab.trains[learner].trainer.runs if tab.mode == "Experiment" else []
+    listed = tab.trains[learner].trainer.runs if tab.mode == EXPERIMENT else []
     keys = []
     for run in dict.fromkeys([place.run, *listed]):
         keys.append(next((key for key in runs if runs[key] is run), f"run {len(runs) + 1}"))

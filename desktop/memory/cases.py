@@ -7,34 +7,29 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from ai.lab.arrays import Array
-from desktop.memory.drawing import (
-    Dense,
-    case_name,
-    deal_name,
-    outcome_colours,
-    verdict,
-)
+from desktop.base.theme import theme
+from desktop.memory.drawing import Dense, case_name, deal_name, outcome_colours, verdict
 from desktop.memory.scene import Scene
-from desktop.shell.theme import theme
 from desktop.widgets.pen import LEFT, Pen, cell, inset
 
 
 def _grid(scene: Scene) -> Array:
     """The numbers of the cases, with a row for each deal."""
-    cases, puzzle = scene.examination.cases, scene.network.puzzle
+    cases, puzzle = scene.evaluation.cases, scene.network.puzzle
     showings = 8 if puzzle.cards == 4 else 48
     by_wait = np.arange(len(cases)).reshape(puzzle.delay + 1, -1, showings)
     return np.hstack([*by_wait])
 
 
 def _tip(scene: Scene, case: int) -> str:
-    games = scene.examination.games
+    games = scene.evaluation.games
     first, second = games.picks[case] + 1
-    name = case_name(scene.examination.cases[case])
+    name = case_name(scene.evaluation.cases[case])
     return f"Case {case + 1:,}: {name}\nPicks {first} and {second}: {verdict(games.won[case])}"
 
 
-class Cases(Dense[Scene]):
+class AllCases(Dense[Scene]):
+    id = "all-cases"
     title = "All cases"
     about = (
         "Every game that the puzzle can deal. A **row** is a layout of the cards, and the numbers "
@@ -44,13 +39,13 @@ class Cases(Dense[Scene]):
     design = (390, 150)
 
     def refresh(self, scene: Scene) -> None:
-        count = len(scene.examination.cases)
-        self.caption(f"wins {scene.examination.wins:,} · click one", f"All {count:,} cases")
+        count = len(scene.evaluation.cases)
+        self.caption(f"wins {scene.evaluation.wins:,} · click one", f"All {count:,} cases")
 
     def table(self) -> Sequence[Sequence[object]]:
         if not self.scene:
             return []
-        games, cases = self.scene.examination.games, self.scene.examination.cases
+        games, cases = self.scene.evaluation.games, self.scene.evaluation.cases
         rows = zip(map(case_name, cases), *(games.picks.T + 1), games.won, strict=True)
         return [("case", "first pick", "second pick", "won"), *rows]
 
@@ -71,13 +66,13 @@ class Cases(Dense[Scene]):
             pen.box(ring, line=pen.colours.violet, width=2, dash=case != scene.focus.case)
 
     def _draw_cells(self, pen: Pen, area: QRectF, scene: Scene, grid: Array, gap: float) -> None:
-        cases, colours = scene.examination.cases, outcome_colours()
+        cases, colours = scene.evaluation.cases, outcome_colours()
         for row, line in enumerate(grid.tolist()):
             side = cell(QRectF(2, area.y(), 48, area.height()), len(grid), 1, row, 0, gap)
             pen.text(side, deal_name(cases[line[0]]), 11, pen.colours.muted, LEFT, bold=True)
             for column, case in enumerate(line):
                 rect = cell(area, len(grid), len(line), row, column, gap)
-                won = bool(scene.examination.games.won[case])
+                won = bool(scene.evaluation.games.won[case])
                 pen.box(rect, colours[won], radius=gap + 1)
                 shown = ",".join(str(card + 1) for card in cases[case].shown)
                 words = (
@@ -99,6 +94,6 @@ class Cases(Dense[Scene]):
                 lambda: scene.choose_case(case_in(column)),
             )
 
-        pen.bitmap(area, scene.examination.games.won[grid], outcome_colours())
+        pen.bitmap(area, scene.evaluation.games.won[grid], outcome_colours())
         for column in range(columns):
             mark(column)

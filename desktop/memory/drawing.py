@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QMouseEvent
 
 from ai.lab.arrays import Array
 from ai.memory.puzzle import Case
+from desktop.base.theme import faded, mix, theme
 from desktop.memory.scene import Scene
-from desktop.shell.theme import faded, mix, theme
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.cards import draw_back, draw_card
 from desktop.widgets.page import Scene as AnyScene

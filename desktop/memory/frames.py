@@ -4,15 +4,9 @@ from functools import partial
 
 from PySide6.QtCore import QRectF
 
-from desktop.memory.drawing import (
-    case_name,
-    draw_deal,
-    draw_neurons,
-    draw_preferences,
-    verdict,
-)
+from desktop.base.theme import mix
+from desktop.memory.drawing import case_name, draw_deal, draw_neurons, draw_preferences, verdict
 from desktop.memory.scene import Scene
-from desktop.shell.theme import mix
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.pen import LEFT, RIGHT, Pen, cell, inset
 
@@ -38,12 +32,12 @@ _CROWDED: Layout = (
 
 def draw_strip(pen: Pen, area: QRectF, scene: Scene, case: int, rows: int = 1) -> None:
     """One game, with a box for each frame."""
-    examination, c = scene.examination, pen.colours
-    face_up, game = examination.face_up(case), examination.cases[case]
+    evaluation, c = scene.evaluation, pen.colours
+    face_up, game = evaluation.face_up(case), evaluation.cases[case]
     titles = ["Face down"] * (len(face_up) - 1) + ["Its pick"]
     titles[1 : 1 + len(game.shown)] = [f"{word} card" for word in _ORDINALS[: len(game.shown)]]
-    picks = [None] * (len(face_up) - 2) + examination.games.picks[case].tolist()
-    implants, across = dict(scene.surgery.implants), -(-len(face_up) // rows)
+    picks = [None] * (len(face_up) - 2) + evaluation.games.picks[case].tolist()
+    overwrites, across = dict(scene.surgery.overwrites), -(-len(face_up) // rows)
 
     for frame, (up, title, pick) in enumerate(zip(face_up, titles, picks, strict=True)):
         box = cell(inset(area, 1), rows, across, frame // across, frame % across, 6)
@@ -51,17 +45,21 @@ def draw_strip(pen: Pen, area: QRectF, scene: Scene, case: int, rows: int = 1) -
         pen.box(box, mix(c.panel, c.well, 0.6), now, 1.6, 7)
         pen.spot(box, f"Frame {frame + 1}", partial(scene.choose, frame=frame))
         header = QRectF(box.x() + 3, box.y() + 3, box.width() - 6, 18)
-        if frame in implants:
-            title = {None: "Wiped", case: "Donor"}.get(implants[frame], "Transplanted")
+        if frame in overwrites:
+            title = {None: "Wiped", case: "Donor"}.get(overwrites[frame], "Transplanted")
         pen.text(
-            header, f"{frame + 1}  {title}", 12, c.orange if frame in implants else c.ink, bold=True
+            header,
+            f"{frame + 1}  {title}",
+            12,
+            c.orange if frame in overwrites else c.ink,
+            bold=True,
         )
 
         room = box.adjusted(5, 23, -5, -4)
         layout = _layout(room, len(game.deal))
         cards, neurons, words, bars = _parts(room, layout)
         draw_deal(pen, cards, game, up)
-        draw_neurons(pen, neurons, scene, examination.games.h[case, frame])
+        draw_neurons(pen, neurons, scene, evaluation.games.h[case, frame])
         if layout is _CROWDED:
             if pick is not None:
                 pen.text(words, "picks", 11, c.violet, bold=True)
@@ -72,7 +70,7 @@ def draw_strip(pen: Pen, area: QRectF, scene: Scene, case: int, rows: int = 1) -
             pen.text(words, f"picks {card}{pick + 1}", 12, c.violet, bold=True)
         elif words.bottom() < bars.top():
             pen.text(words, "preference", 11, c.muted)
-        draw_preferences(pen, bars, examination.probabilities(case, frame), pick)
+        draw_preferences(pen, bars, evaluation.probabilities(case, frame), pick)
 
 
 def _layout(room: QRectF, cards: int) -> Layout:
@@ -87,6 +85,7 @@ def _parts(room: QRectF, layout: Layout) -> list[QRectF]:
 
 
 class Frames(Canvas[Scene]):
+    id = "one-game-frame-by-frame"
     title = "One game, frame by frame"
     about = (
         "The network sees these frames one after another, and nothing else. The circles are its "
@@ -99,15 +98,16 @@ class Frames(Canvas[Scene]):
     def refresh(self, scene: Scene) -> None:
         case = scene.focus.case
         self.caption(
-            f"{scene.who} · case {case + 1:,} · {verdict(scene.examination.games.won[case])}"
+            f"{scene.who} · case {case + 1:,} · {verdict(scene.evaluation.games.won[case])}"
         )
 
     def draw(self, pen: Pen, scene: Scene) -> None:
-        rows = 1 if len(scene.examination.face_up(scene.focus.case)) == 5 else 2
+        rows = 1 if len(scene.evaluation.face_up(scene.focus.case)) == 5 else 2
         draw_strip(pen, QRectF(0, 0, pen.width, pen.height), scene, scene.focus.case, rows)
 
 
 class TwoDeals(Canvas[Scene]):
+    id = "two-deals-one-network"
     title = "Two deals, one network"
     about = (
         "The weights are the same in both rows, and so is the input in every face-down frame. If "
@@ -119,15 +119,15 @@ class TwoDeals(Canvas[Scene]):
     design = (720, 265)
 
     def refresh(self, scene: Scene) -> None:
-        wins, cases = scene.examination.wins, len(scene.examination.cases)
+        wins, cases = scene.evaluation.wins, len(scene.evaluation.cases)
         self.caption(f"wins {wins:,} of {cases:,} · click a frame or a neuron")
 
     def draw(self, pen: Pen, scene: Scene) -> None:
-        examination, c = scene.examination, pen.colours
+        evaluation, c = scene.evaluation, pen.colours
         for row, case in enumerate((scene.focus.case, scene.focus.other)):
             area = cell(QRectF(0, 0, pen.width, pen.height), 2, 1, row, 0, 3)
-            line, won = QRectF(2, area.y(), pen.width - 4, 17), examination.games.won[case]
-            name = f"Deal {'AB'[row]}:  {case_name(examination.cases[case])}"
+            line, won = QRectF(2, area.y(), pen.width - 4, 17), evaluation.games.won[case]
+            name = f"Deal {'AB'[row]}:  {case_name(evaluation.cases[case])}"
             pen.text(line, name, 12, c.muted, LEFT, bold=True)
             pen.text(line, verdict(won), 12, c.blue if won else c.orange, RIGHT, bold=True)
             draw_strip(pen, area.adjusted(0, 18, 0, 0), scene, case)

@@ -8,8 +8,8 @@ from typing import Self
 from ai.lab.files import whole
 from ai.memory.network import Network
 from ai.memory.pruning import living
-from ai.memory.surgery import INTACT, Examination, Surgery
-from desktop.shell.view import Pose
+from ai.memory.surgery import INTACT, Evaluation, Surgery
+from desktop.views.view import ViewState
 
 
 @dataclass(frozen=True)
@@ -29,34 +29,34 @@ class Focus:
     sieve: tuple[int, int] | None = None
     """A parent, 0 or 1, and how many cases into its selection."""
 
-    def pose(self) -> Pose:
+    def save_state(self) -> ViewState:
         return asdict(self)
 
     @classmethod
-    def posed(cls, pose: Pose) -> Self:
+    def restored(cls, saved: ViewState) -> Self:
         """It holds whole numbers. `within` drops those that the network does not have."""
-        case, other = whole(pose.get("case", cls.case)), whole(pose.get("other", cls.other))
+        case, other = whole(saved.get("case", cls.case)), whole(saved.get("other", cls.other))
         neuron, column, network = (
-            None if pose.get(key) is None else whole(pose[key])
+            None if saved.get(key) is None else whole(saved[key])
             for key in ("neuron", "column", "network")
         )
-        sieve = pose.get("sieve")
+        sieve = saved.get("sieve")
         return cls(
             case,
             other,
-            whole(pose.get("frame", cls.frame), -2),
+            whole(saved.get("frame", cls.frame), -2),
             neuron,
             None if neuron is None else column,
             network,
             (whole(sieve[0], 0, 1), whole(sieve[1])) if sieve else None,
         )
 
-    def within(self, examination: Examination) -> Self:
+    def within(self, evaluation: Evaluation) -> Self:
         """Without whatever this network does not have."""
-        case, other = (index % len(examination.cases) for index in (self.case, self.other))
-        frames = len(examination.face_up(case))
+        case, other = (index % len(evaluation.cases) for index in (self.case, self.other))
+        frames = len(evaluation.face_up(case))
         frame = min(self.frame, frames - 1) % frames
-        neurons, columns = examination.network.weights.shape
+        neurons, columns = evaluation.network.weights.shape
         if (self.neuron or 0) >= neurons or (self.column or 0) >= columns:
             return replace(self, case=case, other=other, frame=frame, neuron=None, column=None)
         return replace(self, case=case, other=other, frame=frame)
@@ -66,7 +66,7 @@ class Focus:
 class Scene:
     """One network's games."""
 
-    examination: Examination
+    evaluation: Evaluation
     who: str
     focus: Focus
     choose: Callable[..., object]
@@ -78,7 +78,7 @@ class Scene:
 
     @property
     def network(self) -> Network:
-        return self.examination.network
+        return self.evaluation.network
 
     @cached_property
     def living(self) -> frozenset[int]:
@@ -88,7 +88,7 @@ class Scene:
     @property
     def story(self) -> str:
         """The chosen game, in a sentence."""
-        games, case = self.examination.games, self.focus.case
+        games, case = self.evaluation.games, self.focus.case
         first, second = games.picks[case] + 1
         then = "the same card again" if first == second else f"card {second}"
         end = "a pair" if games.won[case] else "no pair"

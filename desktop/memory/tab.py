@@ -1,7 +1,7 @@
 """The views of the Memory tab."""
 
-from desktop.memory.play import MemoryPlay
-from desktop.memory.train import MemoryTrain
-from desktop.shell.tab import Views
+from desktop.declaration import Views
+from desktop.memory.evolution.view import MemoryTrain
+from desktop.memory.play.view import MemoryPlay
 
 VIEWS = Views(play=MemoryPlay, train={"memory": MemoryTrain})

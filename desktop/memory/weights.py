@@ -7,10 +7,11 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from ai.lab.arrays import Array
+from ai.lab.numerals import signed
 from desktop.memory.drawing import Dense
 from desktop.memory.scene import Scene
 from desktop.widgets.heat import MOST_CELLS, draw_heat, draw_key, reach_of
-from desktop.widgets.pen import RIGHT, Pen, cell, inset, signed
+from desktop.widgets.pen import RIGHT, Pen, cell, inset
 
 _GUTTER = 7
 
@@ -22,6 +23,7 @@ def _typical(weights: Array) -> Array:
 
 
 class Weights(Dense[Scene]):
+    id = "network-weights"
     title = "Network weights"
     about = (
         "Each **row** is one neuron: how strongly it listens to each card (U) and to each neuron "

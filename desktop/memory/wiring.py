@@ -7,9 +7,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QPainterPath, QPen
 
 from ai.lab.arrays import Array
+from desktop.base.theme import faded, theme
 from desktop.memory.drawing import CARD_NAMES, draw_neuron
 from desktop.memory.scene import Scene
-from desktop.shell.theme import faded, theme
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.controls import button
 from desktop.widgets.heat import reach_of
@@ -26,6 +26,7 @@ def _largest(values: Array, most: int) -> list[tuple[int, int]]:
 
 
 class Wiring(Canvas[Scene]):
+    id = "wiring"
     title = "Wiring"
     about = (
         "Cards on the left feed the ring of neurons, which feed each other and the picks on the "
@@ -60,14 +61,14 @@ class Wiring(Canvas[Scene]):
     def _next_frame(self) -> None:
         assert self.scene
         focus = self.scene.focus
-        if focus.frame + 1 < len(self.scene.examination.face_up(focus.case)):
+        if focus.frame + 1 < len(self.scene.evaluation.face_up(focus.case)):
             self.scene.choose(frame=focus.frame + 1)
         else:
             self._timer.stop()
 
     def draw(self, pen: Pen, scene: Scene) -> None:
         network, focus, c = scene.network, scene.focus, pen.colours
-        examination, count, cards = scene.examination, network.neurons, network.puzzle.cards
+        evaluation, count, cards = scene.evaluation, network.neurons, network.puzzle.cards
         centre = QPointF(pen.width / 2 + 4, pen.height / 2 + 7)
         radius = min(pen.width * 0.28, pen.height / 2 - 24)
         size = min(13, radius * 2.6 / count)
@@ -76,8 +77,8 @@ class Wiring(Canvas[Scene]):
         inputs, picks = _stack(pen, 24, network.columns.loop), _stack(pen, pen.width - 18, cards)
         self._draw_wires(pen, scene, inputs, ring, picks, size)
 
-        case = examination.cases[focus.case]
-        lit = {case.input_at(up) for up in examination.face_up(focus.case)[focus.frame]}
+        case = evaluation.cases[focus.case]
+        lit = {case.input_at(up) for up in evaluation.face_up(focus.case)[focus.frame]}
         height = min(19, inputs[1].y() - inputs[0].y() - 1)
         for index, point in enumerate(inputs):
             rect = QRectF(point.x() - 23, point.y() - height / 2, 40, height)
@@ -85,11 +86,11 @@ class Wiring(Canvas[Scene]):
             pen.box(rect, fill)
             name = f"{CARD_NAMES[index // cards][0]} at {index % cards + 1}"
             pen.text(rect, name, min(11, height - 2), theme.ink_on(fill))
-        for neuron, value in enumerate(examination.games.h[focus.case, focus.frame].tolist()):
+        for neuron, value in enumerate(evaluation.games.h[focus.case, focus.frame].tolist()):
             draw_neuron(pen, ring[neuron], size, scene, neuron, value)
             if size >= 8 and neuron in scene.living:
                 pen.text(pen.spots[-1].rect, str(neuron + 1), 10, theme.ink_on(theme.signed(value)))
-        shares = examination.probabilities(focus.case, focus.frame)
+        shares = evaluation.probabilities(focus.case, focus.frame)
         for card, point in enumerate(picks):
             rect = QRectF(point.x() - 13, point.y() - 12, 26, 24)
             fill = c.violet if card == shares.argmax() else c.well
@@ -115,7 +116,7 @@ class Wiring(Canvas[Scene]):
             drawn[focus.neuron] = drawn[:, columns.loop + focus.neuron] = True
         drawn[:, columns.bias] = False
         weights = scene.network.weights * drawn
-        flow = scene.examination.flow(focus.case, focus.frame) * drawn
+        flow = scene.evaluation.flow(focus.case, focus.frame) * drawn
         sources = [*inputs, *ring]
 
         for values, most, active in ((weights, MOST_WIRES, False), (flow, MOST_PULSES, True)):

@@ -1,7 +1,7 @@
 """What the Sevens tab holds."""
 
-from desktop.sevens.play import SevensPlay
-from desktop.sevens.train import SevensTrain
-from desktop.shell.tab import Views
+from desktop.declaration import Views
+from desktop.sevens.play.view import SevensPlay
+from desktop.sevens.td.view import SevensTrain
 
 VIEWS = Views(play=SevensPlay, train={"sevens": SevensTrain})

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEasingCurve, QEvent, QPointF, Qt, QVariantAnimation
 from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip
 
-from desktop.shell.theme import theme
+from desktop.base.theme import theme
 from desktop.widgets.page import Page, Scene
 from desktop.widgets.pen import Pen, Spot, inset
 

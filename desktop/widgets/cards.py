@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
-from desktop.shell.theme import SYMBOLS, faded, mix
+from desktop.base.theme import SYMBOLS, faded, mix
 from desktop.widgets.pen import Pen, inset
 
 

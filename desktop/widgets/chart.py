@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 from ai.lab.arrays import Array
 from ai.lab.stats import Estimate
 from ai.lab.verdicts import NUMBER, RATE
-from desktop.shell.theme import theme
+from desktop.base.theme import theme
 
 MOST_POINTS = 400
 """A thick, smooth curve paints slowly, so longer ones are averaged down to this."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QFontMetrics
 
-from desktop.shell.theme import font, theme
+from desktop.base.theme import font, theme
 from desktop.widgets.fitting import numbers, words, wrapped
 from desktop.widgets.pen import LEAST_SIZE, text_width
 

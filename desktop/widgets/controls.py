@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from desktop.shell.theme import font, theme
+from desktop.base.theme import font, theme
 from desktop.widgets.fitting import abridged, words, wrapped
 from desktop.widgets.pen import text_width
 
@@ -62,7 +62,7 @@ def _fill(
     return layout
 
 
-def dressed(widget: W, style: str = "", name: str = "", tip: str = "") -> W:
+def styled(widget: W, style: str = "", name: str = "", tip: str = "") -> W:
     """Give a widget a look from the style sheet, a name for screen readers, and a tooltip."""
     widget.setObjectName(style)
     widget.setAccessibleName(name)
@@ -74,14 +74,14 @@ def dressed(widget: W, style: str = "", name: str = "", tip: str = "") -> W:
 
 def frame(style: str, layout: QBoxLayout) -> QFrame:
     """A box in one of the style sheet's looks: panel, bar or header."""
-    made = dressed(QFrame(), style)
+    made = styled(QFrame(), style)
     made.setLayout(layout)
     return made
 
 
 def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
     """Plain text, whatever it contains. Styles: heading, strong, muted, sentence."""
-    return dressed(QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap), style)
+    return styled(QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap), style)
 
 
 class Button(QPushButton):
@@ -114,7 +114,7 @@ def button(
     text: str, click: Callable[[], object] | None = None, tip: str = "", style: str = ""
 ) -> QPushButton:
     """Styles: primary, quiet, title."""
-    made = dressed(Button(text, autoDefault=False), style, tip=tip)
+    made = styled(Button(text, autoDefault=False), style, tip=tip)
     if click:
         made.clicked.connect(lambda: click())
     return made
@@ -146,7 +146,7 @@ class Caption(QLabel):
 
     def __init__(self, style: str = "muted") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
-        dressed(self, style)
+        styled(self, style)
         self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
@@ -162,27 +162,27 @@ class Caption(QLabel):
 
 
 class Segments(QFrame):
-    """A row of which exactly one is chosen."""
+    """A row of options, given as {id: label}, of which exactly one is chosen."""
 
     chosen = Signal(str)
 
-    def __init__(self, name: str, options: Iterable[str] = ()) -> None:
+    def __init__(self, name: str, options: Mapping[str, str] | None = None) -> None:
         super().__init__()
-        dressed(self, "segments", name)
+        styled(self, "segments", name)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.buttons: dict[str, QPushButton] = {}
         self._group = QButtonGroup(self)
         self._row = row(gap=0, margins=(2, 2, 2, 2))
         self.setLayout(self._row)
-        self._group.buttonClicked.connect(lambda pressed: self.chosen.emit(pressed.text()))
-        self.offer(options)
+        self._group.buttonClicked.connect(lambda _: self.chosen.emit(self.value))
+        self.offer(options or {})
 
-    def offer(self, options: Iterable[str]) -> None:
+    def offer(self, options: Mapping[str, str]) -> None:
         for old in self.buttons.values():
             self._group.removeButton(old)
             old.hide()
             old.deleteLater()
-        self.buttons = {option: button(option) for option in options}
+        self.buttons = {option: button(text) for option, text in options.items()}
         for index, made in enumerate(self.buttons.values()):
             made.setCheckable(True)
             made.setChecked(index == 0)
@@ -205,7 +205,7 @@ class Choice(Button):
 
     def __init__(self, name: str, options: Mapping[str, str], prefix: str = "") -> None:
         super().__init__()
-        dressed(self, name=name, tip=name)
+        styled(self, name=name, tip=name)
         self.value = ""
         self._prefix = prefix
         self.setMenu(QMenu(self, toolTipsVisible=True))
@@ -250,7 +250,7 @@ class Slider(QSlider):
 
     def __init__(self, name: str) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        dressed(self, name=name, tip=name)
+        styled(self, name=name, tip=name)
         self.valueChanged.connect(self.dragged)
 
     def minimumSizeHint(self) -> QSize:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QScrollArea, QWidget
 from ai.lab.errors import UserError
 from ai.lab.numerals import Range, show_number
 from ai.lab.settings import MAX_SEED, Field, Settings, Value
-from desktop.widgets.controls import STRETCH, Choice, column, dressed, label, row
+from desktop.widgets.controls import STRETCH, Choice, column, label, row, styled
 from desktop.widgets.refusals import refuse_in_view
 
 SEED = Field(
@@ -150,7 +150,7 @@ class SettingsForm(QScrollArea):
             choice.chosen.connect(change)
             self._setters[field.key] = lambda value: choice.select(str(value))
             return choice
-        box = dressed(QCheckBox(), name=field.label)
+        box = styled(QCheckBox(), name=field.label)
         box.clicked.connect(lambda: change(box.isChecked()))
         self._setters[field.key] = lambda value: box.setChecked(bool(value))
         return box

@@ -8,8 +8,9 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QLinearGradient
 
 from ai.lab.arrays import Array
-from desktop.shell.theme import SHADES, faded, theme
-from desktop.widgets.pen import LEFT, RIGHT, Pen, cell, signed
+from ai.lab.numerals import signed
+from desktop.base.theme import SHADES, faded, theme
+from desktop.widgets.pen import LEFT, RIGHT, Pen, cell
 
 MOST_CELLS = 1200
 """A larger map is drawn as one image, with no spots."""

@@ -7,14 +7,14 @@ from PySide6.QtGui import QColor
 
 from ai.lab.stats import Estimate
 from ai.lab.verdicts import Scale
-from desktop.shell.theme import faded
+from desktop.base.theme import faded
 from desktop.widgets.chart import percent, round_ticks, whole
 from desktop.widgets.pen import MOST_RAISED, RIGHT, Pen, text_width
 
 WIDEST_ROW = 100
 
 
-class Ladder:
+class IntervalPlot:
     """Draws the rows' names and the axis when it is made."""
 
     def __init__(

@@ -8,12 +8,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from desktop.shell.worker import Worker
+from desktop.base.worker import Worker
 
 Scene = TypeVar("Scene")
+TITLES: dict[str, str] = {}
+"""Of the pages that have been built, by id."""
 
 
 class Page(QWidget, Generic[Scene]):
+    id = ""
+    """What lessons call it. The title may be reworded, and this may not."""
     title = ""
     about = ""
     """A short explanation in Markdown, for someone who has met no machine learning."""
@@ -29,6 +33,7 @@ class Page(QWidget, Generic[Scene]):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName(self.title)
+        TITLES[self.id] = self.title
         self.scene: Scene | None = None
         self.controls: list[QWidget] = []
         """Set in the constructor. The panel shows them in a row under the page."""

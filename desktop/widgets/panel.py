@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QStackedWidget, QWidge
 
 from ai.lab.errors import UserError
 from ai.lab.output import whereabouts, write_table
-from desktop.shell import dialogs
+from desktop.base import dialogs
 from desktop.widgets.controls import STRETCH, Caption, button, column, row
 from desktop.widgets.page import Page
 from desktop.widgets.pictures import image_of, save_picture

@@ -21,7 +21,7 @@ class Panels(QWidget):
 
     refused = Signal(str)
     chosen = Signal(list)
-    """The user wants only the pages with these titles, or with none, all the panels."""
+    """The user wants only the pages with these ids, or with none, all the panels."""
 
     def __init__(self, *rows: Row, heights: Sequence[int] = (63, 37)) -> None:
         super().__init__()
@@ -48,14 +48,14 @@ class Panels(QWidget):
     def turn_to(self, page: Page[Any]) -> None:
         next(panel for panel in self.panels if page in panel.pages).turn_to(page)
 
-    def holding(self, titles: Sequence[str], turn: bool) -> list[Panel]:
-        """The panels that have pages with these titles, turned to them if asked."""
+    def holding(self, ids: Sequence[str], turn: bool) -> list[Panel]:
+        """The panels that have pages with these ids, turned to them if asked."""
         found = {
             panel: page
-            for title in titles
+            for id_ in ids
             for panel in self.panels
             for page in panel.pages
-            if page.title == title
+            if page.id == id_
         }
         for panel, page in found.items() if turn else ():
             panel.turn_to(page)
@@ -84,4 +84,4 @@ class Panels(QWidget):
         return 0 < len(self._shown or ()) < len(self.panels)
 
     def _enlarge(self, panel: Panel) -> None:
-        self.chosen.emit([] if self._is_reduced else [panel.page.title])
+        self.chosen.emit([] if self._is_reduced else [panel.page.id])

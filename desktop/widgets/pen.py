@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QPolygonF
 
 from ai.lab.arrays import Array
-from desktop.shell.theme import TEXT, font, theme
+from desktop.base.theme import TEXT, font, theme
 from desktop.widgets.fitting import shortened
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -27,11 +27,6 @@ class Spot(NamedTuple):
     rect: QRectF
     tip: str | Callable[[], str]
     click: Callable[[], object] | None
-
-
-def signed(value: float, digits: int = 2) -> str:
-    """A number with its sign, and a real minus."""
-    return f"{value:+.{digits}f}".replace("-", "−")
 
 
 def inset(rect: QRectF, by: float) -> QRectF:

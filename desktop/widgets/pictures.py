@@ -8,7 +8,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
 from ai.lab.output import replacing
-from desktop.shell.theme import SYMBOLS, theme
+from desktop.base.theme import SYMBOLS, theme
 
 
 def image_of(widget: QWidget, ratio: int = 2) -> QImage:

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF
 from PySide6.QtGui import QColor, QResizeEvent
 
-from desktop.shell.theme import faded, theme
+from desktop.base.theme import faded, theme
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.chart import Chart, Line, round_ticks, spread
 from desktop.widgets.page import Scene

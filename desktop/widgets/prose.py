@@ -10,7 +10,7 @@ from PySide6.QtGui import QCursor, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLabel, QToolTip
 
 from assets import FOLDER
-from desktop.shell.theme import theme
+from desktop.base.theme import theme
 from desktop.widgets.pen import LEAST_SIZE
 
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsPathItem, QWidget
 
-from desktop.shell.theme import faded, theme
+from desktop.base.theme import faded, theme
 from desktop.widgets.chart import Chart, Line, binned
 
 DASHES = (None, [3.5, 2.5], [1, 2], [5, 2, 1, 2])

@@ -14,10 +14,10 @@ from PySide6.QtWidgets import (
     QTableWidgetItem,
 )
 
-from desktop.shell.theme import theme
+from desktop.base.theme import theme
 from desktop.widgets.canvas import as_tip
 from desktop.widgets.columns import Layout, Table, lay_out
-from desktop.widgets.controls import column, dressed
+from desktop.widgets.controls import column, styled
 from desktop.widgets.page import Page, Scene
 
 Index = QModelIndex | QPersistentModelIndex
@@ -70,7 +70,7 @@ class TablePage(Page[Scene]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.view = dressed(QTableWidget(), name=self.title)
+        self.view = styled(QTableWidget(), name=self.title)
         self.view.setShowGrid(False)
         self.view.setWordWrap(False)
         self.view.setTextElideMode(Qt.TextElideMode.ElideNone)

@@ -7,22 +7,24 @@ from functools import partial
 import numpy as np
 
 from ai import notebook
-from ai.battleship import duel, explain, study
-from ai.battleship.questions import FEATURES
+from ai.battleship import study
+from ai.battleship.duel import meetings
+from ai.battleship.players.baselines import BASELINES
+from ai.battleship.players.shooters import aim, play
 from ai.battleship.rules import (
     HIDDEN,
     HIT,
     SQUARE_NAMES,
     SQUARES,
     WATER,
-    View,
+    Observation,
     painted,
     parse_square,
 )
-from ai.battleship.shooter import CURVE_GAMES, yardstick_scores
-from ai.battleship.shooting import aim, play
-from ai.battleship.trial import FLEETS, FOREST, describe_forest, try_out
-from ai.battleship.yardsticks import YARDSTICKS
+from ai.battleship.shooter import examples, explain
+from ai.battleship.shooter.learner import CURVE_GAMES, baseline_scores
+from ai.battleship.shooter.trial import FLEETS, FOREST, describe_forest, try_out
+from ai.battleship.trees.feature_names import FEATURES
 from ai.lab.files import AnyRun
 from ai.lab.stats import Estimate
 from ai.lessons.lesson import Step
@@ -31,7 +33,7 @@ TREES, TESTED_TREES = 100, 30
 WOUNDED = {"hits": ["E5", "E6"], "misses": ["B3", "C8", "D5", "G2", "H7"]}
 HOLE = {"hits": [], "misses": ["D5", "E4", "E6", "F5"]}
 WRECK = {"hits": ["E3", "E4", "E5", "E6", "E7"], "misses": ["E2", "E8"]}
-FEW_YARDSTICKS = {"withheld": ["density"]}
+FEW_BASELINES = {"withheld": ["density"]}
 
 
 def train() -> dict[str, AnyRun]:
@@ -45,7 +47,7 @@ def train() -> dict[str, AnyRun]:
     }
 
 
-def position(marks: Mapping[str, list[str]]) -> View:
+def position(marks: Mapping[str, list[str]]) -> Observation:
     squares = np.full(SQUARES, HIDDEN)
     for key, seen in (("hits", HIT), ("misses", WATER)):
         squares[[parse_square(name) for name in marks[key]]] = seen
@@ -60,7 +62,7 @@ def one_tree(run: AnyRun) -> list[Step]:
     moment = run.seek(1)
     shooter, pool = moment.state.shooter, moment.record.pool
     root, splits = explain.root(shooter.forest, 0), explain.splits(shooter.forest, 0)
-    board = study.example(moment.state, moment.settings, run.seed, pool)
+    board = examples.example(moment.state, moment.settings, run.seed, pool)
     assert FEATURES[root.feature].offset == (0, -2)
     assert root.question.endswith("a hit?")
     assert root.no.chance < root.chance < root.yes.chance
@@ -75,7 +77,7 @@ def one_tree(run: AnyRun) -> list[Step]:
             f"Each square becomes a row of {len(board.columns)} features, which a shooter could "
             "see, and a label, which it could not: ship or water.",
             cursor=0,
-            panels=("A board becomes rows",),
+            panels=("a-board-becomes-rows",),
         ),
         step(
             "A tree asks questions",
@@ -83,7 +85,7 @@ def one_tree(run: AnyRun) -> list[Step]:
             "ships. It tries yes-or-no questions on a few features, and keeps the one that best "
             "sorts ships from water.",
             cursor=0,
-            panels=("This split", "The tree"),
+            panels=("this-split", "the-tree"),
             question="Which question does it keep?",
             options=("Which row is it in?", "Is a nearby square a hit?", "How many misses so far?"),
         ),
@@ -95,7 +97,7 @@ def one_tree(run: AnyRun) -> list[Step]:
             f"{root.impurity:.4f} to {root.impurity_after:.4f}. Nobody told it that ships are "
             "long: it only counted.",
             cursor=1,
-            panels=("This split", "The tree"),
+            panels=("this-split", "the-tree"),
         ),
         step(
             "A whole tree",
@@ -103,7 +105,7 @@ def one_tree(run: AnyRun) -> list[Step]:
             f"{moment.settings.depth} questions or has only one label left. That takes "
             f"{len(splits)} splits. Thick branches carry many rows, and blue ones are rich in "
             "ships.",
-            panels=("The tree", "What the forest sees"),
+            panels=("the-tree", "what-the-forest-sees"),
         ),
         step(
             "From tree to shot",
@@ -111,15 +113,15 @@ def one_tree(run: AnyRun) -> list[Step]:
             f"share of ships. {SQUARE_NAMES[best]} ends among {leaf.rows:,} rows with "
             f"{leaf.ships:,} ships: **{leaf.chance:.0%}**, the best on the board. "
             "So it fires there.",
-            pose={"mode": "Sandbox", **WOUNDED},
-            panels=("The path through a tree", "Sandbox"),
+            state={"mode": "sandbox", **WOUNDED},
+            panels=("the-path-through-a-tree", "sandbox"),
         ),
     ]
 
 
 def a_forest(run: AnyRun) -> list[Step]:
     one, hundred = run.curve[1]["mean_shots"], final_score(run)
-    levels, shooter = yardstick_scores("hit-miss"), run.state.shooter
+    levels, shooter = baseline_scores("hit-miss"), run.state.shooter
     assert hundred.high < one.low and 55 < hundred.value < 65
     assert abs(hundred.value - levels["hunt"].value) < hundred.margin + levels["hunt"].margin
     assert min(levels, key=lambda name: levels[name].value) == "posterior"
@@ -133,8 +135,8 @@ def a_forest(run: AnyRun) -> list[Step]:
             f"That tree needs {one.value:.0f} shots to sink a fleet, on average. A random forest "
             "grows more of them, each from other rows and trying other features, and takes the "
             "mean of their votes. No tree learns from another.",
-            pose={"withheld": list(YARDSTICKS)},
-            panels=("Learning curve",),
+            state={"withheld": list(BASELINES)},
+            panels=("learning-curve",),
             question=f"How many shots do {run.rounds} trees need?",
             options=(f"Still about {one.value:.0f}", "About 60", "About 30"),
         ),
@@ -143,26 +145,26 @@ def a_forest(run: AnyRun) -> list[Step]:
             f"**{hundred.value:.0f} shots.** One tree's map is blotchy, because it has memorised "
             "some luck in its rows. Each tree has other luck, so in the mean it cancels, and the "
             "pattern that they share is left.",
-            pose={"mode": "Sandbox", **WOUNDED},
-            panels=("The map from the first trees", "This square"),
+            state={"mode": "sandbox", **WOUNDED},
+            panels=("the-map-from-the-first-trees", "this-square"),
         ),
         step(
-            "The yardsticks",
+            "The baselines",
             f"Is that good? On the same {CURVE_GAMES} fleets, random shots need "
             f"{levels['random'].value:.0f}. A simple hunt, which searches a checkerboard and "
             f"follows up its hits, needs **{levels['hunt'].value:.0f}**. Posterior, the best known "
             f"play, needs {levels['posterior'].value:.0f}. The curve is flat: "
             "more trees are no cure.",
-            pose=FEW_YARDSTICKS,
-            panels=("Learning curve",),
+            state=FEW_BASELINES,
+            panels=("learning-curve",),
         ),
         step(
             "What it has not learned",
             "No ship fits in a hole of one square, so posterior gives E5 no chance. The forest "
             f"gives it **{hope:.0%}**. It knows no rules, only what its questions sorted out of "
             "its rows. Paint some positions of your own.",
-            pose={"mode": "Sandbox", **HOLE, "square": hole},
-            panels=("Beside posterior, or another forest", "Sandbox"),
+            state={"mode": "sandbox", **HOLE, "square": hole},
+            panels=("beside-posterior-or-another-forest", "sandbox"),
         ),
     ]
 
@@ -174,24 +176,24 @@ def better_data(runs: Mapping[str, AnyRun]) -> list[Step]:
     assert own.settings.columns == runs["random boards"].settings.columns
     assert final_score(strong).high < final_score(own).low < final_score(own).high < before.low
     assert before.value - final_score(own).value > 5
-    best = yardstick_scores("hit-miss")["posterior"]
+    best = baseline_scores("hit-miss")["posterior"]
     assert final_score(strong).value - best.value < 3
     pool, restart = own.seek(own.rounds).record.pool, 2 * strong.settings.trees + 1
     assert strong.curve[restart]["mean_shots"].low > final_score(strong).high
 
     def is_well_under_way(board: int) -> bool:
-        squares = study.example(own.state, own.settings, own.seed, pool, board).view.squares
+        squares = examples.example(own.state, own.settings, own.seed, pool, board).view.squares
         return 8 <= int(np.sum(squares == HIT)) <= 12
 
-    pose = {**FEW_YARDSTICKS, "board": next(filter(is_well_under_way, range(pool.boards)))}
-    step = partial(Step, learner="battleship", runs=("own play",), round=own.rounds, pose=pose)
+    state = {**FEW_BASELINES, "board": next(filter(is_well_under_way, range(pool.boards)))}
+    step = partial(Step, learner="battleship", runs=("own play",), round=own.rounds, state=state)
     return [
         step(
             "Change only the data",
             "A real game does not look like a randomly revealed board: its shots crowd around the "
             "hits. So let the forest play, and grow a new one from the positions of those games. "
             "Do that twice, with the same features.",
-            panels=("Learning curve", "A board becomes rows"),
+            panels=("learning-curve", "a-board-becomes-rows"),
             question="What happens to the shots that it needs?",
             options=("More: it copies its own mistakes", "No change", "Clearly fewer"),
         ),
@@ -200,7 +202,7 @@ def better_data(runs: Mapping[str, AnyRun]) -> list[Step]:
             f"They fall to **{final_score(own).value:.0f}**. The labels are still the true ships, "
             "so its mistakes are corrected, not copied, and now it practises the very positions "
             f"that it will meet. A new forest takes over after every {own.settings.trees} trees.",
-            panels=("Learning curve", "A board becomes rows"),
+            panels=("learning-curve", "a-board-becomes-rows"),
         ),
         step(
             "Better features",
@@ -211,19 +213,23 @@ def better_data(runs: Mapping[str, AnyRun]) -> list[Step]:
             f"{restart} is a new forest's first tree.",
             runs=("better features",),
             round=strong.rounds,
-            panels=("Learning curve", "Feature importance"),
+            panels=("learning-curve", "feature-importance"),
         ),
     ]
 
 
 def a_habit(runs: Mapping[str, AnyRun]) -> list[Step]:
-    poses, found, probes = {}, [], {}
+    states, found, probes = {}, [], {}
     for key in ("random boards", "apart fleets"):
         *_, (_, result) = try_out({FOREST: runs[key].state_at(TESTED_TREES).shooter}, "hit-miss")
         assert result.habits
         found.append(result.habits)
         probes[describe_forest(runs[key], TESTED_TREES)] = result.habits.probes
-        poses[key] = {"mode": "Test", "results": {FOREST: result.as_json()}, "probes": dict(probes)}
+        states[key] = {
+            "mode": "test",
+            "results": {FOREST: result.as_json()},
+            "probes": dict(probes),
+        }
     usual, apart = found
     assert usual.ship_beside.high < usual.ship_elsewhere.low
     assert apart.probes.value < usual.probes.value / 2
@@ -236,8 +242,8 @@ def a_habit(runs: Mapping[str, AnyRun]) -> list[Step]:
         learner="battleship",
         runs=("random boards",),
         round=TESTED_TREES,
-        pose=poses["random boards"],
-        panels=("Probing beside sunk ships",),
+        state=states["random boards"],
+        panels=("probing-beside-sunk-ships",),
     )
     return [
         step(
@@ -245,8 +251,8 @@ def a_habit(runs: Mapping[str, AnyRun]) -> list[Step]:
             f"Back to the first forest. The carrier is down, yet it fires beside it, at {shot}. It "
             f"does that about {usual.probes.value:.0f} times a game. Perhaps it has found out "
             "something that we have missed: that randomly placed ships tend to cluster.",
-            pose={"mode": "Sandbox", **WRECK},
-            panels=("This square", "Sandbox"),
+            state={"mode": "sandbox", **WRECK},
+            panels=("this-square", "sandbox"),
             question="Is a square beside a ship more likely than others to hold another ship?",
             options=("More likely", "Just as likely", "Less likely"),
         ),
@@ -263,7 +269,7 @@ def a_habit(runs: Mapping[str, AnyRun]) -> list[Step]:
             "ships taught it the habit: in its rows, a square beside a hit could always hold "
             "another ship.",
             runs=("apart fleets",),
-            pose=poses["apart fleets"],
+            state=states["apart fleets"],
         ),
     ]
 
@@ -276,11 +282,11 @@ def adversaries(runs: Mapping[str, AnyRun]) -> list[Step]:
     turns = play(hider.state.opponent, study.fresh_fleets(CURVE_GAMES), "hit-miss").turns
     lateness, favourite = np.where(turns, turns, SQUARES).mean(axis=0), int(hideouts.argmax())
     assert lateness[favourite] > np.percentile(lateness, 75)
-    met, last = duel.table(fight.state, fight.curve.values()), len(fight.state.shooters) - 1
+    met, last = meetings.table(fight.state, fight.curve.values()), len(fight.state.shooters) - 1
     assert all(met[n, n].value < met[n - 1, n].value for n in range(1, last + 1))
     assert all(met[n, n + 1].value > met[n, n].value for n in range(last))
     on_random = [met[n, 0] for n in range(1, last + 1)]
-    assert any(placer == 0 for _, placer in duel.setbacks(met))
+    assert any(placer == 0 for _, placer in meetings.setbacks(met))
     step = partial(Step, learner="duel", runs=("latest games",), round=fight.rounds)
     return [
         step(
@@ -293,14 +299,14 @@ def adversaries(runs: Mapping[str, AnyRun]) -> list[Step]:
             learner="placer",
             runs=("placer",),
             round=hider.rounds,
-            panels=("Where it hides", "The candidates, ranked"),
+            panels=("where-it-hides", "the-candidates-ranked"),
         ),
         step(
             "The duel",
             "Now the two retrain in turns, each on its latest games against the other. Every new "
             "shooter does better against the placer that it trained on, and every new placer wins "
             "some shots back. Both sides seem to be getting somewhere.",
-            panels=("Against each other",),
+            panels=("against-each-other",),
         ),
         step(
             "Progress, or circles?",
@@ -308,7 +314,7 @@ def adversaries(runs: Mapping[str, AnyRun]) -> list[Step]:
             f"**{', '.join(f'{score.value:.0f}' for score in on_random)}** shots: a later one can "
             "be worse. Chasing one rival, it forgets the rest. In the preset menu, try a duel "
             "that keeps all its games.",
-            panels=("Every shooter against every placer", "Against fixed opponents"),
+            panels=("every-shooter-against-every-placer", "against-fixed-opponents"),
         ),
     ]
 
@@ -320,9 +326,9 @@ def steps(runs: Mapping[str, AnyRun]) -> list[Step]:
         "turn it. Then press **Watch it attack**. The machine is told only hit or miss. How does "
         "it choose its shots?",
         "battleship",
-        "Play",
-        pose={"choices": ["classic", "random", "hit-miss"], "deal": 4},
-        panels=("Your fleet",),
+        "play",
+        state={"choices": ["classic", "random", "hit-miss"], "deal": 4},
+        panels=("your-fleet",),
     )
     again = replace(
         hide,
@@ -330,8 +336,8 @@ def steps(runs: Mapping[str, AnyRun]) -> list[Step]:
         text="The champion is a forest too, with better data and better features, and the "
         "learned placer hides its ships. Fire at the enemy to begin. **Show its thinking** draws "
         "its map. Can you use what you know of its habits?",
-        pose={"choices": ["champion", "learned", "sunk"], "deal": 4},
-        panels=("Your fleet", "Enemy waters"),
+        state={"choices": ["champion", "learned", "sunk"], "deal": 4},
+        panels=("your-fleet", "enemy-waters"),
     )
     classic = runs["random boards"]
     return [

@@ -9,21 +9,21 @@ from ai import notebook
 from ai.lab.files import AnyRun
 from ai.lessons.lesson import Step
 from ai.memory import players
-from ai.memory.evolution import ELITES
-from ai.memory.learner import Breeding
+from ai.memory.evolution.breeding import ELITES
+from ai.memory.evolution.learner import Breeding
+from ai.memory.evolution.selection import narrowing
 from ai.memory.network import Network
 from ai.memory.pruning import living, prune
 from ai.memory.puzzle import MAX_DELAY, Puzzle
-from ai.memory.selection import narrowing
-from ai.memory.surgery import Implant, Surgery, examine
-from desktop.memory.stages import Stage, cursor_of_child
+from ai.memory.surgery import Overwrite, Surgery, evaluate
+from desktop.memory.evolution.stages import Stage, cursor_of_child
 
 NONE, POSITIONS, ONE_CARD, CASES = Puzzle().ceilings().values()
 A, B = 9, 2
 """The two cases that the lesson follows."""
 SHOWN, PICKING = 2, 3
 """The frame with both cards up, and that of the first pick."""
-TWO_DEALS = "Two deals, one network"
+TWO_DEALS = "two-deals-one-network"
 
 
 def train() -> dict[str, AnyRun]:
@@ -48,13 +48,13 @@ def first_past(run: AnyRun, wins: int) -> int:
 
 def without_memory(run: AnyRun) -> list[Step]:
     network = best_of(run)
-    games = examine(network).games
+    games = evaluate(network).games
     assert not network.matrices()["W"].any()
     assert (games.h[:, 0] == games.h[:, PICKING]).all()
     assert len(set(games.picks[:, 0])) == 1
     assert run.summaries.rows[:, 0].max() == games.won.sum() == NONE == CASES / 3
-    pose = {"size": "Generation", "network": run.state.best, "case": A}
-    step = partial(Step, learner="memory", runs=("no memory",), round=run.rounds, pose=pose)
+    state = {"size": "generation", "network": run.state.best, "case": A}
+    step = partial(Step, learner="memory", runs=("no memory",), round=run.rounds, state=state)
     return [
         step(
             "A network at the table",
@@ -62,14 +62,14 @@ def without_memory(run: AnyRun) -> list[Step]:
             "it adds up a bias and a weight for each card that shows. Blue is a high sum. More "
             "weights turn the neurons into a pick. This network has no memory, so frame 4 is just "
             "like frame 1.",
-            panels=("One game, frame by frame",),
+            panels=("one-game-frame-by-frame",),
         ),
         step(
             "The best score without memory",
             f"Count every layout and every way to show two cards, and there are {CASES} cases. "
             "This network sees only the frame in front of it: four backs, and then the one "
             "card that it picked. Give it the best weights there are.",
-            panels=("Learning curve", "One game, frame by frame"),
+            panels=("learning-curve", "one-game-frame-by-frame"),
             question=f"How many of the {CASES} cases can it win?",
             options=(f"{NONE}", f"{POSITIONS}", f"{ONE_CARD}", f"All {CASES}"),
         ),
@@ -79,7 +79,7 @@ def without_memory(run: AnyRun) -> list[Step]:
             "equally often each of the other three. Each row here is a layout, and each box names "
             "the two cards shown. No weights can do better: they are fixed, so they cannot hold a "
             "deal.",
-            panels=("All cases",),
+            panels=("all-cases",),
         ),
     ]
 
@@ -92,10 +92,10 @@ def one_generation(run: AnyRun) -> list[Step]:
     child = max((c for c in better if len(set(parents[c])) == 2), key=lambda c: after[c])
     birth, network = breeding.birth(child), breeding.before.network(0, run.settings)
     first, second = before[parents[child]]
-    left = narrowing(breeding.before.won(), birth.trails[0]).sum(axis=1)
+    left = narrowing(breeding.before.won(), birth.draws_of_parents[0]).sum(axis=1)
     assert network.matrices()["W"].all()
     assert len(better) < len(parents) / 4
-    step = partial(Step, learner="memory", runs=("the first generations",), pose={"size": "Stage"})
+    step = partial(Step, learner="memory", runs=("the first generations",), state={"size": "stage"})
     return [
         step(
             "Add a loop",
@@ -104,8 +104,8 @@ def one_generation(run: AnyRun) -> list[Step]:
             f"what its {network.weights.size} weights should be. These are random, with a row for "
             "each neuron.",
             cursor=0,
-            panels=("Network weights", "One game, frame by frame"),
-            pose={"size": "Stage", "network": breeding.before.best, "case": A},
+            panels=("network-weights", "one-game-frame-by-frame"),
+            state={"size": "stage", "network": breeding.before.best, "case": A},
         ),
         step(
             "One generation: score",
@@ -114,7 +114,7 @@ def one_generation(run: AnyRun) -> list[Step]:
             f"{np.median(before):g}, and the luckiest {before.max()}. On the right, a column is "
             "a network and blue is a win. Wins are the only guide: nothing says to remember.",
             cursor=0,
-            panels=("This step", "Population"),
+            panels=("this-step", "population"),
         ),
         step(
             "One generation: select",
@@ -122,8 +122,8 @@ def one_generation(run: AnyRun) -> list[Step]:
             f"{len(before)}. Draw another: {left[1]} are left. Go on until there is one. This is "
             "lexicase selection, and it gives a chance to a network that wins what few others do.",
             cursor=cursor_of_child(Stage.SELECT, child),
-            panels=("This step", "Population"),
-            pose={"size": "Stage", "sieve": [0, 2], "case": int(birth.trails[0][1])},
+            panels=("this-step", "population"),
+            state={"size": "stage", "sieve": [0, 2], "case": int(birth.draws_of_parents[0][1])},
         ),
         step(
             "One generation: breed",
@@ -132,7 +132,7 @@ def one_generation(run: AnyRun) -> list[Step]:
             f"wins **{after[child]}**. That is luck: only {len(better)} of the {len(parents)} "
             f"children beat their best parent. They replace all but the best {ELITES}.",
             cursor=cursor_of_child(Stage.MUTATE, child),
-            panels=("This step", "Network weights"),
+            panels=("this-step", "network-weights"),
         ),
     ]
 
@@ -142,11 +142,11 @@ def the_climb(start: AnyRun, run: AnyRun) -> list[Step]:
     luckiest, best = start.curve[0]["wins"].value, run.summaries.rows[:, 0]
     assert NONE < luckiest <= POSITIONS
     assert best[-1] == CASES
-    examination = examine(best_of(run))
-    firsts = examination.games.picks[:, 0]
-    assert all(p not in case.shown for p, case in zip(firsts, examination.cases, strict=True))
+    evaluation = evaluate(best_of(run))
+    firsts = evaluation.games.picks[:, 0]
+    assert all(p not in case.shown for p, case in zip(firsts, evaluation.cases, strict=True))
     past = first_past(start, ONE_CARD)
-    step = partial(Step, learner="memory", panels=("Learning curve",), pose={"size": "Generation"})
+    step = partial(Step, learner="memory", panels=("learning-curve",), state={"size": "generation"})
     return [
         step(
             f"Past {NONE}, {POSITIONS} and {ONE_CARD}",
@@ -171,8 +171,8 @@ def the_climb(start: AnyRun, run: AnyRun) -> list[Step]:
 def operating(frame: int, *acts: list[object]) -> dict[str, object]:
     """The pose of the Surgery view after these operations."""
     return {
-        "size": "Generation",
-        "mode": "Surgery",
+        "size": "generation",
+        "mode": "surgery",
         "case": A,
         "other": B,
         "frame": frame,
@@ -182,10 +182,10 @@ def operating(frame: int, *acts: list[object]) -> dict[str, object]:
 
 def surgery(run: AnyRun) -> list[Step]:
     network = best_of(run)
-    intact = examine(network)
-    wiped = examine(network, Surgery((Implant(SHOWN),)))
-    grafted = examine(network, Surgery((Implant(SHOWN, B),)))
-    waiting = examine(network, Surgery(wait=1))
+    intact = evaluate(network)
+    wiped = evaluate(network, Surgery((Overwrite(SHOWN),)))
+    grafted = evaluate(network, Surgery((Overwrite(SHOWN, B),)))
+    waiting = evaluate(network, Surgery(wait=1))
     cuts = list(prune(network))
     in_a, in_b = intact.games.picks[[A, B], 0] + 1
     assert in_a != in_b
@@ -195,26 +195,26 @@ def surgery(run: AnyRun) -> list[Step]:
     assert (grafted.games.picks[:, 0] + 1 == in_b).all()
     assert not grafted.games.won[A]
     assert not {*intact.cases[A].shown} & {*intact.cases[B].shown}
-    assert examine(cuts[-1]).wins == CASES
+    assert evaluate(cuts[-1]).wins == CASES
     assert waiting.wins < CASES / 2
-    assert all(examine(network, Surgery(wait=n)).wins < CASES for n in range(1, MAX_DELAY + 1))
+    assert all(evaluate(network, Surgery(wait=n)).wins < CASES for n in range(1, MAX_DELAY + 1))
     assert not waiting.games.won[A]
     assert len(set(waiting.games.picks[B])) == 1
     step = partial(Step, learner="memory", runs=("classic",), round=run.rounds, panels=(TWO_DEALS,))
-    asking = partial(step, panels=("Operations", TWO_DEALS))
+    asking = partial(step, panels=("operations", TWO_DEALS))
     return [
         step(
             "The same input, different answers",
             "Here it plays two deals. In frame 4 it sees the same four backs, with the same "
             f"weights, yet it picks card {in_a} in A and card {in_b} in B. Only the neurons "
             "differ. If the memory is there, we should be able to erase it, and to move it.",
-            pose=operating(PICKING),
+            state=operating(PICKING),
         ),
         asking(
             "Erase it",
             "Let it see both cards. Then, at the end of frame 3, set every neuron to zero. We do "
             "that in every case, and touch no weight: all that evolution found is still there.",
-            pose=operating(SHOWN),
+            state=operating(SHOWN),
             question=f"How many of the {CASES} cases does it win now?",
             options=(f"Still {CASES}", f"About {ONE_CARD}", f"About {NONE}"),
         ),
@@ -223,14 +223,14 @@ def surgery(run: AnyRun) -> list[Step]:
             f"**{wiped.wins}**, like the network that had no memory. By frame 4 all deals are "
             f"alike to it, so it always starts with card {wiped.games.picks[A, 0] + 1}. "
             "The weights know how to play. The neurons knew this deal.",
-            pose=operating(SHOWN, ["wipe", SHOWN]),
+            state=operating(SHOWN, ["wipe", SHOWN]),
         ),
         asking(
             "Move it",
             f"Undo that: it starts with card {in_a} in deal A again, and with card {in_b} in deal "
             "B. Now show it deal A, but at the end of frame 3 give its neurons the values that "
             "they have in deal B.",
-            pose=operating(SHOWN),
+            state=operating(SHOWN),
             question="Which card does it pick first in deal A?",
             options=(f"Card {in_a}, as in A", f"Card {in_b}, as in B", "One of the other two"),
         ),
@@ -239,7 +239,7 @@ def surgery(run: AnyRun) -> list[Step]:
             f"**Card {in_b}**. It acts on cards that it never saw, and loses deal A. These "
             f"{network.neurons} numbers are its memory: write other numbers there, and it "
             "remembers another deal.",
-            pose=operating(PICKING, ["transplant", SHOWN, B]),
+            state=operating(PICKING, ["transplant", SHOWN, B]),
         ),
         step(
             "Prune",
@@ -247,15 +247,15 @@ def surgery(run: AnyRun) -> list[Step]:
             f"cut that loses no case. Of {network.weights.size} weights, "
             f"**{np.count_nonzero(cuts[-1].weights)}** are left, in {len(living(cuts[-1]))} "
             f"neurons, and it still wins all {CASES}. The gaps are the cuts.",
-            panels=("Network weights", "All cases"),
-            pose=operating(PICKING, ["prune", len(cuts)]),
+            panels=("network-weights", "all-cases"),
+            state=operating(PICKING, ["prune", len(cuts)]),
         ),
         asking(
             "One more frame",
             "Back to the whole network, with a change that you would hardly notice. The cards "
             "stay face down for one more frame before it has to pick. Nothing new is shown, and "
             "nothing is erased.",
-            pose=operating(PICKING),
+            state=operating(PICKING),
             question=f"How many of the {CASES} cases does it win now?",
             options=(f"Still {CASES}", "All but a few", "Fewer than half"),
         ),
@@ -264,15 +264,15 @@ def surgery(run: AnyRun) -> list[Step]:
             f"Only **{waiting.wins}**. Its neurons go on changing while it waits, and they are "
             "sure to be right only at the moment when it has always been asked. In B it even "
             "picks one card twice. Evolution found what the test rewarded, and no more.",
-            pose=operating(PICKING + 1, ["wait"]),
+            state=operating(PICKING + 1, ["wait"]),
         ),
     ]
 
 
 def the_cure(run: AnyRun) -> Step:
     network, delay = best_of(run), run.settings.delay
-    tested = examine(network)
-    longer = examine(players.facing(network, Puzzle()), Surgery(wait=delay + 1))
+    tested = evaluate(network)
+    longer = evaluate(players.facing(network, Puzzle()), Surgery(wait=delay + 1))
     restarts = (np.diff(run.summaries.rows[:, 0]) < 0).sum()
     assert restarts > 1
     assert tested.games.won.all()
@@ -286,8 +286,8 @@ def the_cure(run: AnyRun) -> Step:
         "memory",
         runs=("delay",),
         round=run.rounds,
-        pose={"size": "Generation"},
-        panels=("Learning curve",),
+        state={"size": "generation"},
+        panels=("learning-curve",),
     )
 
 
@@ -295,14 +295,14 @@ def steps(runs: Mapping[str, AnyRun]) -> list[Step]:
     start, run = runs["the first generations"], runs["classic"]
     champion = players.load("champion")
     assert (champion.weights == best_of(run).weights).all()
-    play = partial(Step, learner="memory", view="Play", panels=("Your table", "Its table"))
+    play = partial(Step, learner="memory", view="play", panels=("your-table", "its-table"))
     return [
         play(
             "Try the puzzle",
             "Two aces and two deuces lie face down. You get a glimpse of one of each, and then "
             "turn up two cards, one after the other. You win if they are a pair. Press **Show "
             "the cards**, and play a few deals. Can you win every time?",
-            pose={"deal": 1},
+            state={"deal": 1},
         ),
         *without_memory(runs["no memory"]),
         *one_generation(start),
@@ -314,6 +314,6 @@ def steps(runs: Mapping[str, AnyRun]) -> list[Step]:
             "Weights hold what evolution learned, and neurons hold what just happened. Now deal "
             "for the first perfect player. No fair deal fools it, so cheat: click cards to show "
             "it more or fewer, or press **Extra wait**. Then press **Deal it**.",
-            pose={"mode": "Be the dealer", "deal": 1},
+            state={"mode": "deal", "deal": 1},
         ),
     ]

@@ -7,11 +7,11 @@ from functools import partial
 from ai import notebook
 from ai.lab.files import AnyRun
 from ai.lessons.lesson import Step
-from ai.sevens import insight
 from ai.sevens.cards import NAMES, cards_in
 from ai.sevens.editor import toggle_card
 from ai.sevens.history import SEATS, spell
-from ai.sevens.record import GameRecord, Kind
+from ai.sevens.model import explain
+from ai.sevens.td.record import GameRecord, Kind
 
 GAME, MOVE = 1201, 15
 """The game that the lesson steps through, and about where."""
@@ -31,7 +31,7 @@ def chosen_move(record: GameRecord) -> int:
         number
         for number in range(MOVE, len(moves))
         if not (moves[number].is_gift or record.moves["explored"][number])
-        and len(insight.card_values(record.before, moves[number].view)) >= 3
+        and len(explain.card_values(record.before, moves[number].view)) >= 3
     )
 
 
@@ -41,7 +41,10 @@ def one_game(run: AnyRun) -> list[Step]:
     move, cursor = record.history.moves[number], record.move_cursors[number + 1]
     event, seat = record.events[cursor], SEATS[move.seat]
     network = record.network_at(event.updates)
-    values, reading = insight.card_values(network, move.view), insight.read(network, move.position)
+    values, reading = (
+        explain.card_values(network, move.view),
+        explain.forward_pass(network, move.position),
+    )
     first, fourth = record.update(event.updates + 1), record.update(event.updates + 4)
     assert next(iter(values)) == move.card
     assert abs(first.target - reading.chance) < 1e-6
@@ -60,7 +63,9 @@ def one_game(run: AnyRun) -> list[Step]:
     assert last.target == 1
     assert record.history.game.hands[winner]
     assert abs(last.change) > abs(first.change)
-    step = partial(Step, learner="sevens", runs=("one layer",), round=GAME, pose={"size": "Update"})
+    step = partial(
+        Step, learner="sevens", runs=("one layer",), round=GAME, state={"size": "update"}
+    )
     return [
         step(
             "A judge of positions",
@@ -68,7 +73,7 @@ def one_game(run: AnyRun) -> list[Step]:
             f"chance of winning from it. {seat} tries each legal card, and plays the one that "
             f"the judge likes best: {spell(move.card)}, at {reading.chance:.1%}.",
             cursor=cursor,
-            panels=("Table",),
+            panels=("table",),
         ),
         step(
             "Cards as inputs",
@@ -77,7 +82,7 @@ def one_game(run: AnyRun) -> list[Step]:
             f"{len(reading.inputs) - 1} that are on and a bias, gets {reading.total:+.3f}, and a "
             f"sigmoid turns that into {reading.chance:.1%}.",
             cursor=cursor,
-            panels=("Network weights", "Table"),
+            panels=("network-weights", "table"),
         ),
         step(
             "Nobody tells it the answer",
@@ -85,7 +90,7 @@ def one_game(run: AnyRun) -> list[Step]:
             f"{seat} has is two guesses: {first.y:.1%} for its position one move ago, and "
             f"{first.target:.1%} now.",
             cursor=cursor,
-            panels=("This step", "Table"),
+            panels=("this-step", "table"),
             question="Which guess should be corrected?",
             options=("The earlier, toward the later", "The later, toward the earlier", "Neither"),
         ),
@@ -96,7 +101,7 @@ def one_game(run: AnyRun) -> list[Step]:
             f"{first.rate:g} × ({first.target:.4f} − {first.y:.4f}) × "
             f"{first.y * (1 - first.y):.4f} = **{first.change:+.6f}**.",
             cursor=cursor + 1,
-            panels=("This step", "Table"),
+            panels=("this-step", "table"),
         ),
         step(
             "λ and credit",
@@ -105,7 +110,7 @@ def one_game(run: AnyRun) -> list[Step]:
             f"{lambda_:g} × {lambda_:g} = {fourth.rate / first.rate:.3f}. Press the Right key to "
             "follow it back.",
             cursor=cursor + 4,
-            panels=("This step", "Table"),
+            panels=("this-step", "table"),
         ),
         step(
             "The final result",
@@ -114,7 +119,7 @@ def one_game(run: AnyRun) -> list[Step]:
             f"guess, {last.y:.1%}, is pulled toward 100%. That truth passes back through its "
             "earlier positions.",
             cursor=final,
-            panels=("This step", "Win chance over this game"),
+            panels=("this-step", "win-chance-over-this-game"),
         ),
     ]
 
@@ -131,21 +136,21 @@ def one_layer(run: AnyRun) -> list[Step]:
     assert ends < 0 < middle
     assert end["v_heuristic"].high < 1 / 6
     view = run.seek(run.rounds).record.history.choice_near(0)
-    ranking = list(insight.card_values(state.network, view))
+    ranking = list(explain.card_values(state.network, view))
     for card in set(range(52)) - {*ranking, *cards_in(view.table)}:
-        edited = insight.card_values(state.network, toggle_card(view, card))
+        edited = explain.card_values(state.network, toggle_card(view, card))
         assert [other for other in edited if other in ranking] == ranking
     step = partial(
-        Step, learner="sevens", runs=("one layer",), round=run.rounds, pose={"size": "Game"}
+        Step, learner="sevens", runs=("one layer",), round=run.rounds, state={"size": "game"}
     )
-    king = {"size": "Game", "input": NAMES.index("KS")}
+    king = {"size": "game", "input": NAMES.index("KS")}
     return [
         step(
             "Thousands of tiny steps",
             f"It repeats that for {run.rounds:,} games of self-play. Now and then we stop and "
             "test it against two players who pick cards at random. With its first, random "
             f"weights it won {start['v_random'].value:.0%} of those games.",
-            panels=("Learning curve",),
+            panels=("learning-curve",),
             question="How often does it beat two random players in the end?",
             options=("About 35%", "About 55%", "About 90%"),
         ),
@@ -154,13 +159,13 @@ def one_layer(run: AnyRun) -> list[Step]:
             f"**{end['v_random'].value:.1%}**, where an even match would be a third. Nobody gave "
             "it any advice: it only made its guesses agree with later ones. The band is the "
             f"interval, since a test of {end['v_random'].samples:,} games has some luck in it.",
-            panels=("Learning curve",),
-            pose={"size": "Game", "withheld": ["v_heuristic"]},
+            panels=("learning-curve",),
+            state={"size": "game", "withheld": ["v_heuristic"]},
         ),
         step(
             "Why test it against others?",
             "It would be simpler to count how often it wins its own training games.",
-            panels=("Win chance over this game",),
+            panels=("win-chance-over-this-game",),
             question="As it improves, what happens to one seat's share of the wins?",
             options=("It rises", "It stays the same", "It falls"),
         ),
@@ -168,23 +173,23 @@ def one_layer(run: AnyRun) -> list[Step]:
             "Self-play always wins a third",
             "All three seats are the same network, and one of them wins. Against two copies of "
             f"itself it takes **{itself.value:.1%}** of {itself.samples:,} games, as any player "
-            "would. Its own guesses, below, hover around a third. Only a fixed yardstick can show "
+            "would. Its own guesses, below, hover around a third. Only a fixed baseline can show "
             "progress.",
-            panels=("Win chance over this game", "Table"),
+            panels=("win-chance-over-this-game", "table"),
         ),
         step(
             "What the weights say",
             f"The weights can be read. Aces and kings in the hand average −{-ends:.2f}: they wait "
             f"for five other cards and a seven. Fives to nines average {middle:+.2f}: they are "
             "easy to play. It found that out from wins and losses alone.",
-            panels=("Network weights", "One weight over training"),
-            pose=king,
+            panels=("network-weights", "one-weight-over-training"),
+            state=king,
         ),
         step(
             "A harder test",
             "The **heuristic** is a player with two rules. Play the card that frees the most of "
             "your own cards. Give away the card that has to wait for the most of other people's.",
-            panels=("Learning curve",),
+            panels=("learning-curve",),
             question="How often does our network beat two of them?",
             options=("About 10%", "About 33%", "About 50%"),
         ),
@@ -194,7 +199,7 @@ def one_layer(run: AnyRun) -> list[Step]:
             "fixed worth, but an 8 is worth playing only if you hold cards behind it. Click cards "
             "in and out of this hand: the chances shift, but the order of the moves never does.",
             cursor=0,
-            panels=("Position editor", "Learning curve"),
+            panels=("position-editor", "learning-curve"),
         ),
     ]
 
@@ -202,11 +207,11 @@ def one_layer(run: AnyRun) -> list[Step]:
 def the_cure(weak: AnyRun, run: AnyRun) -> list[Step]:
     end, network = run.curve[run.rounds], run.state.network
     view = run.seek(run.rounds).record.history.choice_near(0)
-    ranking = list(insight.card_values(network, view))
+    ranking = list(explain.card_values(network, view))
     changing = [
         card
         for card in sorted(set(range(52)) - {*ranking, *cards_in(view.table)})
-        if next(c for c in insight.card_values(network, toggle_card(view, card)) if c in ranking)
+        if next(c for c in explain.card_values(network, toggle_card(view, card)) if c in ranking)
         != ranking[0]
     ]
     fair = notebook.score("sevens", run, 30_000)
@@ -220,7 +225,7 @@ def the_cure(weak: AnyRun, run: AnyRun) -> list[Step]:
             f"it holds, and a hidden layer of {network.hidden} units combines them. Now the rest "
             f"of the hand matters: click {spell(changing[0])}, and its favourite move changes.",
             cursor=0,
-            panels=("Position editor", "Network weights"),
+            panels=("position-editor", "network-weights"),
         ),
         step(
             "Past the two rules",
@@ -228,7 +233,7 @@ def the_cure(weak: AnyRun, run: AnyRun) -> list[Step]:
             f"the curve passes an even match with the heuristic, and a longer test of "
             f"{fair.samples:,} fresh games confirms it, with **{fair.value:.1%}**. What a learner "
             "can see limits what it can learn.",
-            panels=("Learning curve",),
+            panels=("learning-curve",),
         ),
     ]
 
@@ -240,9 +245,9 @@ def steps(runs: Mapping[str, AnyRun]) -> list[Step]:
         "to their neighbours. If you cannot play, the others each give you a card. If your whole "
         "hand fits at once, you **go out** and win. Play a few turns, and notice how you choose.",
         "sevens",
-        "Play",
-        pose={"choices": ["you", "classic", "classic"], "deal": 4},
-        panels=("Table",),
+        "play",
+        state={"choices": ["you", "classic", "classic"], "deal": 4},
+        panels=("table",),
     )
     again = replace(
         play,
@@ -250,7 +255,7 @@ def steps(runs: Mapping[str, AnyRun]) -> list[Step]:
         text="Here are two copies of the champion: the same method, with more inputs and far "
         "more games. Press **Card values** to see its opinion of your cards, and "
         "**Review** after the game to find your costliest move.",
-        pose={"choices": ["you", "champion", "champion"], "deal": 4},
+        state={"choices": ["you", "champion", "champion"], "deal": 4},
     )
     weak = runs["one layer"]
     return [play, *one_game(weak), *one_layer(weak), *the_cure(weak, runs["patterns"]), again]

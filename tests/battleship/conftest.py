@@ -1,6 +1,6 @@
 import pytest
 
-from ai.battleship.shooter import SHOOTER
+from ai.battleship.shooter.learner import SHOOTER
 from ai.lab.run import Run
 
 QUICK = {"trees": 4, "boards": 200, "rows": 4000, "stages": 1}

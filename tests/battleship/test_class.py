@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from ai.battleship import classroom, roster, study
 from ai.battleship.fleets import SYMMETRIES, Purpose, checked_fleets, touching, written
-from ai.battleship.placing import ClassPlacer, occupied
-from ai.battleship.shooting import Games
+from ai.battleship.players.placers import ClassPlacer, occupied
+from ai.battleship.players.shooters import Games
 from ai.lab import tables
 from ai.lab.errors import UserError
 from tests.battleship import test_rules

@@ -4,10 +4,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ai.battleship import players, study
-from ai.battleship.placing import occupied
+from ai.battleship import study
+from ai.battleship.players import opponents
+from ai.battleship.players.placers import occupied
+from ai.battleship.players.shooters import aim
 from ai.battleship.rules import HIDDEN, SQUARE_NAMES, painted
-from ai.battleship.shooting import aim
 from tests.reference import battleship as reference
 
 
@@ -53,7 +54,7 @@ def test_an_export_predicts_as_the_player_does(glassbox):
     board[4, 4] = 2
     rows, scores = (
         reference.classic_features(board),
-        aim(players.shooter("s.glassbox"), painted(board)).scores,
+        aim(opponents.shooter("s.glassbox"), painted(board)).scores,
     )
     assert (model["kind"], len(model["features"])) == ("shooter", 17)
     assert [reference.vote(model["trees"], row) for row in rows[:44]] == pytest.approx(scores[:44])
@@ -61,7 +62,7 @@ def test_an_export_predicts_as_the_player_does(glassbox):
     glassbox("export battleship learned --out p.json")
     fleet, trees = study.fresh_fleets(1), json.loads(Path("p.json").read_text())["trees"]
     assert reference.vote(trees, occupied(fleet)[0]) == pytest.approx(
-        players.placer("learned").predict(fleet)[0]
+        opponents.placer("learned").predict(fleet)[0]
     )
 
 

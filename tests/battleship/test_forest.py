@@ -4,15 +4,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.ensemble import RandomForestClassifier
 
-from ai.battleship import explain, features, forest, study
-from ai.battleship.boards import tabulate
+from ai.battleship import study
 from ai.battleship.game import Target
-from ai.battleship.growing import Shape, Table, grow
-from ai.battleship.placing import occupied
-from ai.battleship.questions import FEATURES
+from ai.battleship.players.placers import occupied
+from ai.battleship.players.shooters import aim
 from ai.battleship.rules import HIDDEN, HIT, WATER, painted
-from ai.battleship.shooter import pool_of, training_boards
-from ai.battleship.shooting import aim
+from ai.battleship.shooter import examples, explain
+from ai.battleship.shooter.boards import tabulate
+from ai.battleship.shooter.learner import pool_of, training_boards
+from ai.battleship.trees import features, forest
+from ai.battleship.trees.feature_names import FEATURES
+from ai.battleship.trees.growing import Dataset, Shape, grow
 from ai.lab.errors import UserError
 from tests.battleship.conftest import trained
 from tests.battleship.test_rules import stacked
@@ -100,14 +102,14 @@ def test_a_forest_taught_by_posterior_equals_scikit_learns():
 
 def test_a_regression_tree_equals_scikit_learns():
     rows = occupied(study.fresh_fleets(600))
-    table = Table(rows[:300].T.copy(), 40.0 + rows[:300, :30].sum(axis=1), tuple(range(100)))
+    table = Dataset(rows[:300].T.copy(), 40.0 + rows[:300, :30].sum(axis=1), tuple(range(100)))
     tree, model = (make(table, Shape(12, 2, 30), 0, 0) for make in (grow, forest_of_one))
     assert forest.predict(tree, rows) == pytest.approx(model.predict(rows))
 
 
 @pytest.mark.parametrize("label", [False, True])
 def test_rows_of_one_label_make_a_tree_of_one_leaf(label):
-    tree = grow(Table(np.zeros((1, 9), np.uint8), np.full(9, label), (0,)), Shape(3, 1, 0), 0, 0)
+    tree = grow(Dataset(np.zeros((1, 9), np.uint8), np.full(9, label), (0,)), Shape(3, 1, 0), 0, 0)
     assert forest.predict(tree, np.zeros((1, 17), np.uint8)) == [label]
 
 
@@ -152,7 +154,7 @@ def test_an_example_is_a_real_training_board(name, request):
     run = request.getfixturevalue(name)
     pool = run.seek(run.rounds).record.pool
     table = tabulate(training_boards(run.state, run.settings, run.seed, pool), run.settings.columns)
-    example = study.example(run.state, run.settings, run.seed, pool, board=7)
+    example = examples.example(run.state, run.settings, run.seed, pool, board=7)
     assert example.rows.tobytes() in table.values.T.tobytes()
     assert np.array_equal(example.labels, occupied(example.fleet[None])[0, example.squares])
     hidden = np.count_nonzero(example.view.squares == HIDDEN)

@@ -1,13 +1,16 @@
 import numpy as np
 import pytest
 
-from ai.battleship import duel, forest, players, study
-from ai.battleship.duel import DUEL
+from ai.battleship import study
+from ai.battleship.duel import learner, turns
+from ai.battleship.duel.learner import DUEL
 from ai.battleship.fleets import Purpose
-from ai.battleship.placer import PLACER, game_of, ranking
-from ai.battleship.placing import APART, occupied
-from ai.battleship.shooter import SHOOTER, pool_of, training_boards
-from ai.battleship.shooting import play
+from ai.battleship.placer.learner import PLACER, game_of, ranking
+from ai.battleship.players import opponents
+from ai.battleship.players.placers import APART, occupied
+from ai.battleship.players.shooters import play
+from ai.battleship.shooter.learner import SHOOTER, pool_of, training_boards
+from ai.battleship.trees import forest
 from ai.lab import files
 from ai.lab.errors import UserError
 from ai.lab.run import Run
@@ -89,7 +92,7 @@ def test_the_classic_pools_use_every_board():
 
 def test_better_data_and_better_features_each_help():
     shooters = (
-        players.shooter("classic").first(30),
+        opponents.shooter("classic").first(30),
         trained("own-play", trees=20, boards=4000, rows=100_000).state.shooter,
         trained("strong", trees=4, boards=500, rows=50_000).state.shooter,
     )
@@ -139,8 +142,8 @@ def test_a_duel_takes_turns_and_fills_its_table():
         ("placer", 60),
         ("shooter", 120),
     ]
-    table = duel.table(run.state, [run.measure(point) for point in range(5)])
-    assert table == {(s, p): duel.meeting(run.state, s, p) for s in range(3) for p in range(3)}
+    table = learner.table(run.state, [run.measure(point) for point in range(5)])
+    assert table == {(s, p): learner.meeting(run.state, s, p) for s in range(3) for p in range(3)}
     again = run.fork(4, "", run.settings.changed({"retrain": "shooter", "games_kept": "latest"}))
     assert again.seek(5).record[::2] == ("shooter", 30)
 
@@ -169,9 +172,9 @@ def test_an_untrained_or_wrong_file_is_no_player(tmp_path):
     path = tmp_path / "new.glassbox"
     files.save(begin(PLACER, {}), path)
     with pytest.raises(UserError, match="no trained placer"):
-        players.placer(str(path))
+        opponents.placer(str(path))
     with pytest.raises(UserError, match="holds a placer run"):
-        players.shooter(str(path))
+        opponents.shooter(str(path))
 
 
 @pytest.mark.parametrize(
@@ -198,6 +201,6 @@ def test_own_play_that_could_not_be_held_is_refused_before_any_work():
 
 
 def test_a_long_duel_learns_from_its_newest_games(monkeypatch):
-    monkeypatch.setattr(duel, "MOST_KEPT", 70)
+    monkeypatch.setattr(turns, "MOST_KEPT", 70)
     run = begin(DUEL, QUICK_DUEL)
     assert [turn.trained_on for turn in run.seek(4).state.turns] == [30, 60, 60, 70]

@@ -4,7 +4,7 @@ import pytest
 from ai.battleship import fleets, rules
 from ai.battleship.fleets import Purpose, moved, rotated, ship_squares, shuffled, written
 from ai.battleship.game import AI, YOU, Game, Target
-from ai.battleship.placing import APART, RANDOM
+from ai.battleship.players.placers import APART, RANDOM
 from ai.battleship.study import fresh_fleets
 from ai.lab.errors import UserError
 from tests.reference import battleship as reference

@@ -4,14 +4,15 @@ import sys
 import numpy as np
 import pytest
 
-from ai.battleship import players, study
+from ai.battleship import study
 from ai.battleship.fleets import moved, ship_squares
 from ai.battleship.game import Target
-from ai.battleship.placing import APART
-from ai.battleship.posterior import weigh
+from ai.battleship.players import opponents
+from ai.battleship.players.baselines import BASELINES
+from ai.battleship.players.placers import APART
+from ai.battleship.players.posterior import weigh
+from ai.battleship.players.shooters import Games, aim, caveat, play
 from ai.battleship.rules import HIDDEN, HIT, RULES, WATER, painted
-from ai.battleship.shooting import Games, aim, caveat, play
-from ai.battleship.yardsticks import YARDSTICKS
 from tests.battleship.test_rules import as_sets, stacked
 from tests.reference import battleship as reference
 
@@ -41,7 +42,7 @@ def test_posterior_matches_brute_force(seed, rules):
 
 def test_a_sample_estimates_the_whole():
     view = Target(stacked(), "hit-miss", (1, 2, 22, 55, 67)).view
-    samples = [weigh(view, luck) for luck in range(100)]
+    samples = [weigh(view, seeds) for seeds in range(100)]
     truth = study.true_chances(view)
     assert np.mean([s.chances for s in samples], axis=0) == pytest.approx(truth.chances, abs=0.01)
     # The count of fleets on an empty board is known: 30,093,975,536.
@@ -49,7 +50,7 @@ def test_a_sample_estimates_the_whole():
     assert (empty.fleets, empty.exact) == (pytest.approx(30_093_975_536, rel=0.002), False)
 
 
-@pytest.mark.parametrize("name", players.PLAYERS)
+@pytest.mark.parametrize("name", opponents.PLAYERS)
 @pytest.mark.parametrize(
     "hits",
     [
@@ -62,7 +63,7 @@ def test_a_sample_estimates_the_whole():
 def test_every_shooter_moves_in_awkward_and_impossible_positions(name, hits):
     board = np.full(100, HIDDEN)
     board[list(hits)] = HIT
-    square, scores = aim(players.shooter(name), painted(board))
+    square, scores = aim(opponents.shooter(name), painted(board))
     assert board[square] == HIDDEN
     assert np.isfinite(scores).all()
 
@@ -75,9 +76,9 @@ def test_posterior_says_when_no_fleet_fits():
 
 
 @pytest.mark.parametrize("rules", RULES)
-@pytest.mark.parametrize("name", players.PLAYERS)
+@pytest.mark.parametrize("name", opponents.PLAYERS)
 def test_moving_an_unseen_ship_changes_no_shot(name, rules):
-    shooter, fleet = players.shooter(name, rules), stacked()
+    shooter, fleet = opponents.shooter(name, rules), stacked()
     other = moved(fleet, 4, 9, 8)
     first, second = (play(shooter, f[None], rules).target(0).shots for f in (fleet, other))
     telling = {*ship_squares(fleet, 4), *ship_squares(other, 4)}
@@ -102,18 +103,18 @@ def test_moving_an_unseen_ship_changes_no_shot(name, rules):
     ],
 )
 def test_strength(name, rules, low, high):
-    games = play(players.shooter(name, rules), study.fresh_fleets(300), rules)
+    games = play(opponents.shooter(name, rules), study.fresh_fleets(300), rules)
     assert low < games.score.value < high
 
 
 def test_the_learned_placer_costs_classic_13_shots():
-    classic, placers = players.shooter("classic"), map(players.placer, ("random", "learned"))
+    classic, placers = opponents.shooter("classic"), map(opponents.placer, ("random", "learned"))
     usual, hidden = (play(classic, study.fresh_fleets(150, 0, p), "hit-miss") for p in placers)
     assert hidden.score.value >= usual.score.value + 13
 
 
 def test_slices_and_replays_are_the_same_games():
-    fleets, hunt = study.fresh_fleets(21), YARDSTICKS["hunt"]
+    fleets, hunt = study.fresh_fleets(21), BASELINES["hunt"]
     whole = play(hunt, fleets, "sunk", seed=4)
     parts = list(study.evaluate(hunt, fleets, "sunk", seed=4, at_once=8))
     assert [len(part.fleets) for part in parts] == [8, 16, 21]
@@ -122,9 +123,9 @@ def test_slices_and_replays_are_the_same_games():
 
 
 def test_a_forest_under_other_rules_says_so():
-    assert "trained under hit-miss" in caveat(players.shooter("classic"), "sunk")
-    assert not caveat(players.shooter("champion", "sunk"), "sunk")
-    assert not caveat(players.shooter("hunt"), "sunk")
+    assert "trained under hit-miss" in caveat(opponents.shooter("classic"), "sunk")
+    assert not caveat(opponents.shooter("champion", "sunk"), "sunk")
+    assert not caveat(opponents.shooter("hunt"), "sunk")
 
 
 def test_habits_count_shots_beside_a_downed_ship():
@@ -137,12 +138,12 @@ def test_habits_count_shots_beside_a_downed_ship():
     assert (habits.probes.value, habits.probe_hits.value) == (3, 1 / 3)
     assert habits.first_shot == 77
     assert np.flatnonzero(habits.opening).tolist() == sorted(shots)
-    apart = play(YARDSTICKS["random"], study.fresh_fleets(20, placer=APART), "sunk")
+    apart = play(BASELINES["random"], study.fresh_fleets(20, placer=APART), "sunk")
     assert study.habits(apart).ship_beside.value == 0
 
 
 def test_a_rating_compares_a_fleet_with_random_ones():
-    density = YARDSTICKS["density"]
+    density = BASELINES["density"]
     others = play(density, study.fresh_fleets(study.RATING_FLEETS), "sunk")
     rating = study.rate(others.fleets[others.shots.argmax()], density, "sunk")
     assert rating.shots == others.shots.max()

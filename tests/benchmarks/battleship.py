@@ -7,10 +7,12 @@ import time
 
 import numpy as np
 
-from ai.battleship import players, study
+from ai import catalog
+from ai.battleship import study
+from ai.battleship.players import opponents
+from ai.battleship.players.shooters import aim, play
 from ai.battleship.rules import HIDDEN
-from ai.battleship.shooter import SHOOTER
-from ai.battleship.shooting import aim, play
+from ai.battleship.shooter.learner import SHOOTER
 from ai.lab import files
 from ai.lab.run import Run
 from ai.lab.threads import CORES
@@ -24,7 +26,10 @@ def bench_one_move():
     import onnxruntime
     from skl2onnx import to_onnx
 
-    shooter, model = players.shooter("classic"), scikit_forest(players.shipped("classic"))[0]
+    shooter, model = (
+        opponents.shooter("classic"),
+        scikit_forest(catalog.open_run(opponents.shipped_path("classic")))[0],
+    )
     games = play(shooter, study.fresh_fleets(3), "hit-miss")
     views = [games.target(g).until(n).view for g in range(3) for n in range(0, games.shots[g], 3)]
     tables = [shooter.rows(v.batch())[0, v.squares == HIDDEN].astype(np.float32) for v in views]
@@ -96,7 +101,7 @@ def bench_first_trees():
 
 
 def bench_opening_and_seeking():
-    path = players.shipped_path("classic")
+    path = opponents.shipped_path("classic")
     opening = seconds(lambda: files.load_as(path, SHOOTER))
     yield Row("Battleship: opening classic", f"{opening * 1e3:.0f} ms", "at most 300 ms")
     run, fleet = files.load_as(path, SHOOTER), study.fresh_fleets(1)[0]
@@ -107,8 +112,8 @@ def bench_opening_and_seeking():
 
 def bench_games():
     fleets = study.fresh_fleets(256)
-    for name in players.PLAYERS:
-        shooter = players.shooter(name)
+    for name in opponents.PLAYERS:
+        shooter = opponents.shooter(name)
         took = seconds(lambda shooter=shooter: play(shooter, fleets, "hit-miss"), repeats=1)
         yield Row(
             f"Battleship: games of {name}, {CORES} cores", f"{len(fleets) / took:,.0f} a second"

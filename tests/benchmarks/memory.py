@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ai.lab.run import Run
-from ai.memory.learner import MEMORY
+from ai.memory.evolution.learner import MEMORY
 from ai.memory.scoring import score
 from tests.benchmarks.timing import Row, seconds
 from tests.reference import memory as reference
@@ -102,12 +102,14 @@ def bench_scoring():
     run, batched, ours, theirs = Run.begin(MEMORY), reference.Batched(), [], []
     # Once it has freed a large block, malloc recycles NumPy's temporaries, which doubles its speed.
     np.ones(2**21)
-    recipe, size = run.settings.recipe(), run.settings.population
+    hyperparameters, size = run.settings.hyperparameters(), run.settings.population
     for generation in np.linspace(0, run.seek(run.length).round, 11).astype(int).tolist():
         state = run.state_at(generation)
         networks = [state.network(place, run.settings).matrices() for place in range(size)]
         matrices = [np.stack([network[name] for network in networks]) for name in "WUbV"]
-        kernel = partial(score, state.population.weights, recipe.exam, recipe.activation)
+        kernel = partial(
+            score, state.population.weights, hyperparameters.encoded, hyperparameters.activation
+        )
         ours.append(seconds(kernel, repeats=50))
         theirs.append(seconds(partial(batched.won, *matrices), repeats=50))
     ratios = np.divide(theirs, ours)

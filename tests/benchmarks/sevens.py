@@ -4,8 +4,8 @@ import numpy as np
 
 from ai.lab.stats import mean
 from ai.sevens import players
-from ai.sevens.learner import SEVENS
 from ai.sevens.match import HEURISTIC, MATCH_GAME, RANDOM, Result
+from ai.sevens.td.learner import SEVENS
 from tests.benchmarks.timing import Row, seconds
 from tests.reference import sevens as slow
 
@@ -36,7 +36,7 @@ def bench_matches():
 
 
 def bench_strength():
-    """Means over seeds, each scored on 30,000 fresh games against each yardstick."""
+    """Means over seeds, each scored on 30,000 fresh games against each baseline."""
     scale = SEVENS.curve.scale
     for preset, seeds in {"classic": 5, "traces": 5, "hidden": 3, "strong": 5}.items():
         settings, rates = SEVENS.presets[preset].settings, []

@@ -13,7 +13,7 @@ from tests.benchmarks.timing import Row
 WATCHED = """
 import os, time
 from desktop.main import main
-from desktop.shell import app
+from desktop.window import app
 from PySide6.QtCore import QTimer
 
 class Watched(app.Window):
@@ -37,7 +37,7 @@ import time
 from ai import catalog
 from ai.lessons.lesson import VIEWS
 from PySide6.QtCore import QEventLoop, QTimer
-from desktop.shell.theme import theme
+from desktop.base.theme import theme
 from tests.benchmarks.stopwatch import open_window, rest
 from tests.benchmarks.timing import megabytes
 
@@ -52,7 +52,7 @@ with open_window() as window:
         for mode in VIEWS:
             window.turn_to(game, mode)
             rest()
-    window.turn_to(game, "Train")
+    window.turn_to(game, "train")
     leave(5)
     began = time.process_time()
     leave(15)

@@ -12,10 +12,10 @@ if not os.environ.get("DISPLAY"):
 from PySide6.QtCore import QEvent, QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from desktop.shell.app import start
-from desktop.shell.theme import theme
-from desktop.shell.window import Window
-from desktop.shell.worker import Worker
+from desktop.base.theme import theme
+from desktop.base.worker import Worker
+from desktop.window.app import start
+from desktop.window.window import Window
 
 TICK_MS = 2
 
@@ -85,8 +85,8 @@ def train_view(window, learner, preset="", **changes):
     """A learner's Train view, at the start of a new run."""
     from ai import catalog
 
-    window.turn_to(catalog.game_of(learner))
-    window.tab.turn_to("Train", learner)
+    window.turn_to(catalog.learners()[learner].id)
+    window.tab.turn_to("train", learner)
     rest()
     view = window.tab.view
     preset = preset or next(iter(view.trainer.learner.presets))

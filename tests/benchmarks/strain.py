@@ -39,7 +39,7 @@ def bench_ten_times():
 
 def soak(window, minutes):
     """All three tabs train flat out, and begin a new run whenever one is finished."""
-    from desktop.shell.timeline import Speed
+    from desktop.views.timeline import Speed
 
     trainers, finished = [], dict.fromkeys(catalog.GAMES, 0)
     for game in catalog.GAMES:
@@ -63,7 +63,7 @@ def soak(window, minutes):
                 trainer.play()
 
     for minute in range(1, minutes + 1):
-        window.turn_to(catalog.GAMES[minute % 3])
+        window.turn_to(list(catalog.GAMES)[minute % 3])
         wait(lambda end=began + 60 * minute: keep_busy() or time.monotonic() > end)
         print(f"Minute {minute}: {megabytes('VmRSS')} MB, runs {finished}", flush=True)
     for trainer in trainers:

@@ -52,7 +52,7 @@ def bench_steps():
 
 
 def flat_out(trainer):
-    from desktop.shell.timeline import Speed
+    from desktop.views.timeline import Speed
 
     trainer.choose(speed=Speed.FLAT_OUT)
     trainer.play()
@@ -106,8 +106,8 @@ def bench_pause():
             view = train_view(window, learner, preset, **changes)
             took = stop_after(partial(flat_out, view.trainer), view.transport.run.click)
             yield Row(f"Pause: {learner}", took, "at most 200 ms")
-            window.tab.turn_to("Experiment")
-            window.tab.experiments[learner].turn_to("Sweep")
+            window.tab.turn_to("experiment")
+            window.tab.experiments[learner].turn_to("sweep")
             go = window.tab.view.go
             yield Row(f"Cancel a sweep: {learner}", stop_after(go.click, go.click), "200 ms")
 
@@ -115,7 +115,7 @@ def bench_pause():
 def bench_replies():
     """From your move until the answer is painted, without the pauses that animations add."""
     with open_window() as window:
-        window.turn_to("sevens", "Play")
+        window.turn_to("sevens", "play")
         play, times = window.tab.view, []
         for choice in play.choices[1:]:
             shown(window, partial(choice.pick, "champion"))
@@ -131,14 +131,14 @@ def bench_replies():
             times.append(time.perf_counter() - began)
         yield Row("Play, the slowest reply: sevens `champion`", ms(max(times)), "at most 100 ms")
 
-        window.turn_to("memory", "Play")
+        window.turn_to("memory", "play")
         rest()
         for name in ("champion", "six-cards"):
             shown(window, partial(window.tab.view.opponent.pick, name))
             slowest = max(shown(window, window.tab.view.new_game) for _ in range(10))
             yield Row(f"… memory `{name}`, to a whole race", ms(slowest), "100 ms")
 
-        window.turn_to("battleship", "Play")
+        window.turn_to("battleship", "play")
         rest()
         play = window.tab.view
         for name in ("champion", "classic", "posterior"):
@@ -155,12 +155,12 @@ def is_waiting(play, made):
 
 
 def bench_opening():
-    from ai.battleship import players
+    from ai.battleship.players import opponents
 
     with open_window() as window:
         train_view(window, "battleship")
         for name in ("classic", "champion-sunk"):
-            path = players.shipped_path(name)
+            path = opponents.shipped_path(name)
             took = shown(window, partial(window.documents.open, path))
             what = f"Opening battleship `{name}`, {path.stat().st_size / 1e6:.1f} MB"
             yield Row(what, ms(took), "at most 300 ms")
@@ -173,7 +173,7 @@ def bench_lessons():
             turns = []
             for _ in window.card.lesson.steps[1:]:
                 shooters = window.tabs["battleship"].trains.get("battleship")
-                # The yardsticks' trial is in a panel that no step shows.
+                # The baselines' trial is in a panel that no step shows.
                 unwatched = [shooters.trial.worker] if shooters else []
                 turns.append(shown(window, partial(window.card.turn, 1), unwatched))
             result = f"median {ms(np.median(turns))}, worst {ms(max(turns))}"

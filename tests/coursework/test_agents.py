@@ -13,7 +13,7 @@ from ai.coursework.agent import Agent
 from ai.lab.arena import AgentFile
 from ai.sevens import arena as sevens
 from ai.sevens import coach
-from ai.sevens.agents import ADAPTER
+from ai.sevens.agents.referee import ADAPTER
 from ai.sevens.cards import NAMES, cards_in
 from ai.sevens.match import RANDOM
 from tests.coursework.classes import FIRST, table

@@ -57,7 +57,7 @@ PROGRAMS = {
 
 
 def marked(code, game="sevens", games=40, seed=1, **limits):
-    arena = catalog.arena(game)(games, seed)
+    arena = catalog.game(game).arena_type(games, seed)
     work = Submission(Student("A"), {"agent.py": code.encode()}, "agent.py")
     return arena, mark(arena, "A", work, Limits(**limits), threading.Event())
 

@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from desktop.shell.theme import theme
-from desktop.shell.window import Window
-from desktop.shell.worker import Worker
+from desktop.base.theme import theme
+from desktop.base.worker import Worker
+from desktop.window.window import Window
 
 
 @pytest.fixture

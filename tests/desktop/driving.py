@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from desktop.shell.worker import Worker
+from desktop.base.worker import Worker
 from desktop.widgets.canvas import tip_of
 
 
@@ -33,7 +33,7 @@ def click(button):
     settle()
 
 
-def show(window, game, mode="Train"):
+def show(window, game, mode="train"):
     """Go to a view by its buttons, and return it."""
     click(window.header.games[game])
     click(window.header.modes.buttons[mode])

@@ -20,10 +20,10 @@ from PySide6.QtWidgets import QMessageBox, QPushButton
 from ai.lab.run import Run
 from ai.lessons import lesson as lessons
 from assets import PLAYERS
+from desktop.base import dialogs
+from desktop.base.errors import ErrorBox, keep_log
 from desktop.experiment.sweep import OWN
-from desktop.shell import dialogs
-from desktop.shell.errors import ErrorBox, keep_log
-from desktop.shell.window import Window
+from desktop.window.window import Window
 from tests.desktop.driving import click, click_spot, press, settle, show, type_number
 from tests.desktop.test_experiment import column, section, type_text
 
@@ -31,8 +31,8 @@ SAVED = Path(__file__).parents[1] / "saved"
 TRAIN_AND_WAIT = """
 import sys, time
 from pathlib import Path
-from desktop.shell.app import start
-from desktop.shell.window import Window
+from desktop.window.app import start
+from desktop.window.window import Window
 from tests.desktop.driving import settle
 app, window = start(), Window(remember=False, state_folder=Path(sys.argv[1]))
 settle()
@@ -70,24 +70,24 @@ def test_runs_forks_experiments_and_an_unsaved_lesson_come_back_after_a_quit(lau
     show(first, "sevens").trainer.go(300, 9)
     settle()
     first.editor.add(first.tab)
-    runs = section(first, "sevens", "Runs")
+    runs = section(first, "sevens", "runs")
     type_text(runs.value, "0.1")
     click(runs.fork)
     runs.table.view.item(1, 0).setText("bold")
-    sweep = section(first, "sevens", "Sweep")
+    sweep = section(first, "sevens", "sweep")
     type_number(sweep.seeds, "2")
     click(sweep.go)
     tables = runs.table.table(), sweep.results.table()
-    ranking = section(first, "sevens", "Players").table.table()
+    ranking = section(first, "sevens", "players").table.table()
     assert first.close()
 
     second = launch()
     place = second.tab.view.trainer.place
     assert (place.round, place.cursor) == (300, 9)
     assert second.editor.steps[0].round == 300
-    assert section(second, "sevens", "Runs").table.table() == tables[0]
-    assert section(second, "sevens", "Sweep").results.table() == tables[1]
-    assert section(second, "sevens", "Players").table.table() == ranking
+    assert section(second, "sevens", "runs").table.table() == tables[0]
+    assert section(second, "sevens", "sweep").results.table() == tables[1]
+    assert section(second, "sevens", "players").table.table() == ranking
 
 
 def test_a_run_comes_back_after_a_kill_and_a_live_copy_keeps_its_own_work(launch, tmp_path):
@@ -110,13 +110,13 @@ def test_a_removed_run_stays_away_and_an_unopened_tab_keeps_its_runs(launch):
     click(first.tab.view.transport.reset)
     first.tab.view.trainer.seek(30)
     first.autosave.save()
-    runs = section(first, "sevens", "Runs")
+    runs = section(first, "sevens", "runs")
     runs.table.view.selectRow(0)
     click(runs.remove)
     first.close()
     launch().close()
     third = launch()
-    assert column(section(third, "sevens", "Runs").table, 1) == ["30"]
+    assert column(section(third, "sevens", "runs").table, 1) == ["30"]
     assert show(third, "memory").trainer.position == 20
 
 
@@ -127,7 +127,7 @@ def test_quitting_in_a_lesson_keeps_ones_own_place_and_a_run_that_was_named(laun
     first.autosave.save()
     first.card.begin(lessons.load(lessons.find("sevens")), 2)
     settle()
-    section(first, "sevens", "Runs").table.view.item(1, 0).setText("mine now")
+    section(first, "sevens", "runs").table.view.item(1, 0).setText("mine now")
     first.card.begin(first.card.lesson, 15)
     settle()
     first.close()
@@ -163,7 +163,7 @@ def test_the_work_of_two_copies_comes_back_together(launch):
     for number, copy in enumerate(copies, 1):
         trained_to(copy, 10 * number)
         copy.editor.add(copy.tab)
-        sweep = section(copy, "sevens", "Sweep")
+        sweep = section(copy, "sevens", "sweep")
         type_text(sweep.values[0], "0.1, 0.2")
         type_number(sweep.seeds, str(number))
         click(sweep.go)
@@ -175,7 +175,7 @@ def test_the_work_of_two_copies_comes_back_together(launch):
     both = launch()
     assert [run.rounds for run in both.tab.view.trainer.runs] == [10, 20]
     assert [step.round for step in both.editor.steps] == [10, 20]
-    sweep = section(both, "sevens", "Sweep")
+    sweep = section(both, "sevens", "sweep")
     assert len(sweep.trials) == 4
     click(next(b for b in sweep.findChildren(QPushButton) if b.text() == "Earlier results"))
     assert len(sweep.trials) == 2
@@ -219,8 +219,8 @@ def test_damaged_files_are_kept_and_named(launch, tmp_path):
 
     second = launch()
     assert second.tab.view.trainer.place.round == 1
-    section(second, "sevens", "Sweep")
-    section(second, "battleship", "Class")
+    section(second, "sevens", "sweep")
+    section(second, "battleship", "class")
     second.editor.add(second.tab)
     kept = list((tmp_path / "state" / "damaged").iterdir())
     assert all(str(path) in complaint(second) for path in kept)
@@ -274,18 +274,18 @@ def test_runs_begun_in_one_tick_of_the_clock_keep_their_files_and_order(launch, 
 def test_surgery_comes_back_with_its_pruned_network(launch):
     first = launch()
     view = show(first, "memory")
-    click(view.mode.buttons["Surgery"])
+    click(view.mode.buttons["surgery"])
     click(view.surgery.prune)
     click(view.surgery.add_frame)
-    record = view.theatre.record
+    record = view.session.record
     first.close()
 
     view = show(launch(), "memory")
     assert view.panels is view.surgery
-    assert [line.name for line in view.theatre.record] == [line.name for line in record]
-    assert np.array_equal(view.theatre.record[-1].patient.weights, record[-1].patient.weights)
+    assert [line.name for line in view.session.record] == [line.name for line in record]
+    assert np.array_equal(view.session.record[-1].subject.weights, record[-1].subject.weights)
     click(view.surgery.undo)
-    assert view.theatre.record[-1].examination.wins == 48
+    assert view.session.record[-1].evaluation.wins == 48
 
 
 def test_the_first_versions_autosave_comes_back_whole(launch, tmp_path):
@@ -298,12 +298,12 @@ def test_the_first_versions_autosave_comes_back_whole(launch, tmp_path):
             trainer = show(app, game).trainer
             assert trainer.position == position
             assert [[run.name, run.rounds] for run in trainer.runs] == runs
-        assert len(section(app, "sevens", "Sweep").trials) == expected["trials"]
-        assert section(app, "sevens", "Sweep").question.value != OWN
-        ranked = [row[1] for row in section(app, "sevens", "Players").table.table()[1:]]
+        assert len(section(app, "sevens", "sweep").trials) == expected["trials"]
+        assert section(app, "sevens", "sweep").question.value != OWN
+        ranked = [row[1] for row in section(app, "sevens", "players").table.table()[1:]]
         assert ranked == expected["scores"]
         assert (
-            list(section(app, "battleship", "Class").scene.group.roster.names) == expected["class"]
+            list(section(app, "battleship", "class").scene.group.roster.names) == expected["class"]
         )
         assert not complaint(app)
         app.close()
@@ -342,12 +342,12 @@ def test_holding_a_key_on_a_setting_or_in_surgery_is_one_edit(window):
     view.undo()
     assert view.trainer.place.run is trained
 
-    click(view.mode.buttons["Surgery"])
-    view.theatre.choose(neuron=0, column=0)
+    click(view.mode.buttons["surgery"])
+    view.session.choose(neuron=0, column=0)
     hold_up(view.surgery.weight, 8)
-    assert len(view.theatre.record) == 2
+    assert len(view.session.record) == 2
     click(view.surgery.undo)
-    assert len(view.theatre.record) == 1
+    assert len(view.session.record) == 1
 
 
 def test_no_number_of_runs_pushes_out_a_trained_one(window):

@@ -5,13 +5,13 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from ai.battleship import players
 from ai.battleship.fleets import lies_across, moved, ship_squares, written
 from ai.battleship.game import AI, YOU
+from ai.battleship.players import opponents
+from ai.battleship.players.shooters import aim, play
 from ai.battleship.rules import FIRST, SHIPS, SQUARE_NAMES, parse_square
-from ai.battleship.shooting import aim, play
-from desktop.shell.play import TRAINED
-from desktop.shell.theme import theme
+from desktop.base.theme import theme
+from desktop.views.play import TRAINED
 from tests.desktop.driving import click, press, settle, show, wait_until
 
 LEFT = Qt.MouseButton.LeftButton
@@ -21,7 +21,7 @@ LEFT = Qt.MouseButton.LeftButton
 def view(window, monkeypatch):
     """Play, with your ships lying across from A1, C1, E1, G1 and I1."""
     monkeypatch.setattr("desktop.battleship.play.secrets.randbits", random.Random(1).getrandbits)
-    view = show(window, "battleship", "Play")
+    view = show(window, "battleship", "play")
     fleet = np.array([FIRST[ship] + 2 * ship * (11 - n) for ship, n in enumerate((5, 4, 3, 3, 2))])
     view._set_fleet(fleet.astype(np.int16))
     return view
@@ -67,7 +67,7 @@ def test_a_game_is_won_by_clicks_compared_and_played_again(window, view):
     assert view.score.text() == "You 1 · AI 0"
 
     click(view.compare)
-    its = play(players.shooter("champion", "sunk"), fleet[None], "sunk").shots[0]
+    its = play(opponents.shooter("champion", "sunk"), fleet[None], "sunk").shots[0]
     assert f"champion needs {its} shots. You sank it in 17." in view.sentence.text()
     window.grab()
     assert [line.y[-1] for line in view.panels.pages[2].shown.lines] == [17, 17]
@@ -102,23 +102,23 @@ def test_firing_twice_at_a_square_changes_nothing(view):
 
 
 def test_ships_are_dragged_and_turned_and_bad_moves_say_why(window, view):
-    harbour = view.harbour
-    carry(harbour, "A3", "B8")
-    drop(harbour, "B8")
+    own_board = view.own_board
+    carry(own_board, "A3", "B8")
+    drop(own_board, "B8")
     assert yours(view)["carrier"] == "B6-B10"
-    tap(harbour, "B10")
+    tap(own_board, "B10")
     assert yours(view)["carrier"] == "A10-E10"
 
     before = yours(view)
     for start, end, why in (("I1", "G2", "overlap the submarine"), ("C1", "J9", "stick out")):
-        carry(harbour, start, end)
+        carry(own_board, start, end)
         window.grab()
-        drop(harbour, end)
+        drop(own_board, end)
         assert yours(view) == before and why in view.sentence.text()
 
-    carry(harbour, "I1", "F6")
+    carry(own_board, "I1", "F6")
     press(window, "R")
-    drop(harbour, "F6")
+    drop(own_board, "F6")
     assert yours(view)["destroyer"] == "F6-G6"
     press(window, "R")
     assert lies_across(view.battle.game.yours.fleet, 4)
@@ -129,20 +129,20 @@ def test_ships_are_dragged_and_turned_and_bad_moves_say_why(window, view):
 def test_a_ship_in_the_hand_is_let_go_on_undo_new_game_and_shuffle(window, view):
     for key in "UNF":
         before = yours(view)
-        carry(view.harbour, "A1", "B4")
-        assert view.harbour.grip.is_carried
+        carry(view.own_board, "A1", "B4")
+        assert view.own_board.grip.is_carried
         press(window, key)
         after = yours(view)
         assert (after != before) == (key == "F")
-        drop(view.harbour, "B4")
-        assert yours(view) == after and view.harbour.grip is None
+        drop(view.own_board, "B4")
+        assert yours(view) == after and view.own_board.grip is None
 
 
 def test_ships_stay_put_once_the_battle_has_begun(window, view):
     tap(view.enemy, "A1")
     before = yours(view)
-    carry(view.harbour, "A1", "B4")
-    drop(view.harbour, "B4")
+    carry(view.own_board, "A1", "B4")
+    drop(view.own_board, "B4")
     assert "stay put" in view.sentence.text()
     press(window, "R", "F")
     assert yours(view) == before and "cannot move" in view.sentence.text()
@@ -151,13 +151,13 @@ def test_ships_stay_put_once_the_battle_has_begun(window, view):
 def test_placing_and_firing_need_no_mouse(window, view):
     window.grab()
     press(window, "Shift+Tab")
-    while not view.harbour.hasFocus():
+    while not view.own_board.hasFocus():
         press(window, "Shift+Tab")
     press(window, "Down", "Return", "Right", "Right", "Right", "Right", "R", "Return")
     assert yours(view)["battleship"] == "A7-D7"
     before = yours(view)
     press(window, "Return", "Down", "Escape")
-    assert yours(view) == before and view.harbour.grip is None
+    assert yours(view) == before and view.own_board.grip is None
 
     view.enemy.setFocus(Qt.FocusReason.TabFocusReason)
     press(window, "Down", "Right", "Right", "Return")
@@ -167,15 +167,15 @@ def test_placing_and_firing_need_no_mouse(window, view):
 def test_the_hint_and_the_thinking_use_only_what_was_seen(window, view):
     tap(view.enemy, enemy_squares(view)[0])
     click(view.hint_button)
-    best = aim(players.shooter("champion", "sunk"), view.battle.game.theirs.view).square
+    best = aim(opponents.shooter("champion", "sunk"), view.battle.game.theirs.view).square
     assert f"would fire at {SQUARE_NAMES[best]}," in view.sentence.text()
 
-    assert not view.harbour.scene.thinking
+    assert not view.own_board.scene.thinking
     click(view.thinking)
     window.grab()
-    planned = view.harbour.scene.aim.square
+    planned = view.own_board.scene.aim.square
     tap(view.enemy, best)
-    assert view.harbour.scene.thinking and view.battle.hint is None
+    assert view.own_board.scene.thinking and view.battle.hint is None
     assert view.battle.game.yours.shots[-1] == planned
 
 
@@ -194,10 +194,10 @@ def test_a_rating_is_of_the_fleet_as_it_lies(window, view):
     window.grab()
     fleet = view.battle.game.yours.fleet
     assert (
-        view.battle.rating.shots == play(players.shooter("density"), fleet[None], "sunk").shots[0]
+        view.battle.rating.shots == play(opponents.shooter("density"), fleet[None], "sunk").shots[0]
     )
-    carry(view.harbour, "A1", "B1")
-    drop(view.harbour, "B1")
+    carry(view.own_board, "A1", "B1")
+    drop(view.own_board, "B1")
     assert np.array_equal(view.battle.game.yours.fleet, moved(fleet, 0, 1, 0))
     assert view.battle.rating is None
 
@@ -209,7 +209,7 @@ def test_opponents_are_chosen_and_a_forest_under_other_rules_says_so(window, vie
     train = show(window, "battleship")
     train.trainer.go(2)
     settle()
-    show(window, "battleship", "Play")
+    show(window, "battleship", "play")
     for choice, value in ((view.shooter, TRAINED), (view.placer, "learned")):
         choice.pick(value)
         settle()
@@ -225,7 +225,7 @@ def test_a_shot_is_animated_without_holding_up_the_next(window, view):
     tap(view.enemy, "A1")
     tap(view.enemy, "A2")
     assert len(view.battle.game.yours.shots) == 2
-    wait_until(lambda: view.harbour.progress == view.enemy.progress == 1)
+    wait_until(lambda: view.own_board.progress == view.enemy.progress == 1)
 
 
 def test_watching_an_attack_leaves_the_game_alone(window, view):
@@ -233,10 +233,10 @@ def test_watching_an_attack_leaves_the_game_alone(window, view):
     click(view.watch)
     wait_until(lambda: view.sentence.text().startswith("Shot 2:"))
     its = play(view.battle.shooter, game.yours.fleet[None], "sunk").target(0)
-    assert view.harbour.scene.yours.target.shots[:2] == its.shots[:2]
+    assert view.own_board.scene.yours.target.shots[:2] == its.shots[:2]
     assert view.battle.game is game
     tap(view.enemy, "A1")
-    assert not view.watch.isChecked() and len(view.harbour.scene.yours.log) == 1
+    assert not view.watch.isChecked() and len(view.own_board.scene.yours.log) == 1
 
 
 def test_an_agent_shoots_and_its_fault_leaves_the_game_standing(view, tmp_path, monkeypatch):
@@ -268,14 +268,14 @@ def test_a_game_is_won_by_keys_alone(window, view):
 def test_a_pose_brings_a_game_back_and_a_bad_one_changes_nothing(view):
     for square in ("A1", "F6"):
         tap(view.enemy, square)
-    pose, game = view.pose(), view.battle.game
+    saved, game = view.save_state(), view.battle.game
     view.shooter.pick("hunt")
     settle()
-    view.strike(pose)
+    view.restore_state(saved)
     settle()
-    assert view.pose() == pose and view.battle.game.yours.shots == game.yours.shots
+    assert view.save_state() == saved and view.battle.game.yours.shots == game.yours.shots
     assert np.array_equal(view.battle.game.theirs.fleet, game.theirs.fleet)
     for bad in ({"fleet": [0, 120, 9999, 0, 0]}, {"fleet": [0]}, {"shots": [3, 3]}):
-        view.strike(bad)
+        view.restore_state(bad)
         settle()
-        assert view.pose() == pose and view.sentence.property("problem")
+        assert view.save_state() == saved and view.sentence.property("problem")

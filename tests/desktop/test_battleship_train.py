@@ -6,17 +6,18 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from ai.battleship import explain, players
-from ai.battleship.questions import FEATURES
+from ai.battleship.players import opponents
+from ai.battleship.players.shooters import aim, play
 from ai.battleship.rules import HIDDEN, HIT, WATER, painted, parse_square
-from ai.battleship.settings import PRESETS
-from ai.battleship.shooting import aim, play
+from ai.battleship.shooter import explain
+from ai.battleship.shooter.settings import PRESETS
+from ai.battleship.shooter.trial import FOREST
 from ai.battleship.study import fresh_fleets, true_chances
-from ai.battleship.trial import FOREST
+from ai.battleship.trees.feature_names import FEATURES
 from ai.lab.stats import mean
 from ai.lab.verdicts import NUMBER
 from ai.lessons import lesson as lessons
-from desktop.shell.timeline import Speed
+from desktop.views.timeline import Speed
 from tests.desktop.driving import click, click_spot, press, settle, show, spots, wait_until
 
 SMALL = replace(PRESETS["classic"].settings, trees=12, rows=8000, depth=6)
@@ -181,7 +182,7 @@ def test_the_sandbox_is_painted_and_compared(view):
     board, left = view.sandbox, Qt.MouseButton.LeftButton
     click(board.clear)
     click_spot(board, "E5")
-    click(board.brush.buttons["Miss"])
+    click(board.brush.buttons["miss"])
     stroke = [(board.grid.square(square).center() * board.scale).toPoint() for square in (0, 1, 2)]
     QTest.mousePress(board, left, pos=stroke[0])
     for at in stroke[1:]:
@@ -200,14 +201,14 @@ def test_the_sandbox_is_painted_and_compared(view):
     assert beside.comparison.chances[45] == true_chances(position).chances[45]
     beside.other.pick("classic")
     settle()
-    classic = aim(players.shooter("classic"), position).scores
+    classic = aim(opponents.shooter("classic"), position).scores
     assert beside.table()[5][6] == board.scene.reading.chances[45] - classic[45]
 
     beside.other.pick("posterior")
     for square in ("D5", "F5", "E4", "E6"):
         click_spot(board, square)
     assert beside.comparison.chances is None
-    click(board.brush.buttons["Inspect"])
+    click(board.brush.buttons["inspect"])
     click_spot(board, "J10")
     assert board.scene.name == "J10" and board.squares[99] == HIDDEN
 
@@ -222,9 +223,9 @@ def test_a_trial_is_replayed_and_never_outlives_its_forest(window, view, monkeyp
     histograms = page(view, "Shots needed")
     for made, expected in ((histograms.best, shots.min()), (histograms.worst, shots.max())):
         click(made)
-        assert view.modes.value == "Predict"
+        assert view.modes.value == "predict"
         assert len(view.game.scene.game.target.shots) == expected
-        click(view.modes.buttons["Test"])
+        click(view.modes.buttons["test"])
 
     click(page(view, "Probing").retrain)
     wait_until(lambda: not view.trainer.running)
@@ -235,7 +236,7 @@ def test_a_trial_is_replayed_and_never_outlives_its_forest(window, view, monkeyp
     touching, apart = view.trial.probes.values()
     assert apart.high < touching.low
 
-    click(view.modes.buttons["Grow"])
+    click(view.modes.buttons["grow"])
     view.placer.pick("random")
     settle()
     assert view.trainer.place.run.settings.placer == "random" and FOREST not in view.trial.results
@@ -273,45 +274,45 @@ def test_a_pose_brings_the_view_back(view):
     click(view.new_fleet)
     click_spot(page(view, "What the forest sees"), "J1:")
     view.game.show_tree(4, 2)
-    poses = [(json.loads(json.dumps(view.pose())), view.sentence.text())]
+    poses = [(json.loads(json.dumps(view.save_state())), view.sentence.text())]
     click(view.new_fleet)
-    click(view.modes.buttons["Sandbox"])
+    click(view.modes.buttons["sandbox"])
     click_spot(view.sandbox, "A1:")
-    poses.append((view.pose(), view.sentence.text()))
+    poses.append((view.save_state(), view.sentence.text()))
     click(view.sandbox.clear)
-    for pose, sentence in poses:
-        view.strike(pose)
+    for saved, sentence in poses:
+        view.restore_state(saved)
         settle()
-        assert (view.pose(), view.sentence.text()) == (pose, sentence)
-    for bad in ({"mode": "Fly"}, {"square": 100}, {"mode": "Sandbox", "hits": ["K1"]}):
+        assert (view.save_state(), view.sentence.text()) == (saved, sentence)
+    for bad in ({"mode": "fly"}, {"square": 100}, {"mode": "sandbox", "hits": ["K1"]}):
         with pytest.raises((LookupError, ValueError)):
-            view.strike(bad)
-    assert view.pose() == poses[-1][0]
+            view.restore_state(bad)
+    assert view.save_state() == poses[-1][0]
 
 
 def test_the_placer_and_the_duel_are_posed(window):
     runs = lessons.load(lessons.find("battleship")).runs
-    for key, pose, bad in (
+    for key, saved, bad in (
         ("placer", {"draw": 3, "candidate": 7}, {"candidate": 10**6}),
         ("latest games", {"meeting": [1, 2]}, {"meeting": [9, 0]}),
     ):
         window.show_document(runs[key])
         settle()
         view = window.tab.view
-        default = view.pose()
-        view.strike(pose)
-        assert view.pose() == default | pose
+        default = view.save_state()
+        view.restore_state(saved)
+        assert view.save_state() == default | saved
         with pytest.raises((LookupError, ValueError)):
-            view.strike(bad)
-        view.strike({})
-        assert view.pose() == default
+            view.restore_state(bad)
+        view.restore_state({})
+        assert view.save_state() == default
 
 
 def test_a_click_on_a_tree_that_has_just_gone_is_ignored(view):
     enter(view, "Grow", 1)
-    canopy = page(view, "The tree")
-    old = spots(canopy)[1]
+    tree_diagram = page(view, "The tree")
+    old = spots(tree_diagram)[1]
     enter(view, "Grow", 2)
     old.click()
-    canopy.repaint()
+    tree_diagram.repaint()
     assert view.growing.picked is None

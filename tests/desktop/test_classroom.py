@@ -7,8 +7,8 @@ from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtTest import QTest
 
 from ai.battleship import classroom
+from desktop.base import dialogs
 from desktop.battleship.classroom.view import ClassView
-from desktop.shell import dialogs
 from tests.battleship.test_class import BAD, EXAMPLE, GOOD, HEADER
 from tests.desktop.driving import click, settle
 

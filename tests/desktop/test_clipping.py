@@ -7,12 +7,12 @@ from PySide6.QtCore import QRectF
 
 from ai import catalog
 from ai.lessons import lesson as lessons
-from desktop.shell.menu import TEXT_SIZES
-from desktop.shell.theme import theme
+from desktop.base.theme import theme
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.controls import LONGEST_CHOICE, Choice
 from desktop.widgets.fitting import abridged, numbers, wrapped
 from desktop.widgets.pen import LEFT, RIGHT
+from desktop.window.menu import TEXT_SIZES
 from tests.desktop.clipping import clipped
 from tests.desktop.driving import click, settle, show, type_number
 from tests.desktop.test_experiment import section
@@ -69,13 +69,13 @@ def test_a_drawing_keeps_its_numbers_on_the_page(window):
 @pytest.mark.parametrize("game", catalog.GAMES)
 def test_every_view_shows_its_numbers_in_full(window, game):
     set_up(window, (900, 480), LARGEST)
-    for mode in ("Play", "Train"):
+    for mode in ("play", "train"):
         view = show(window, game, mode)
         for page in view.panels.pages:
             view.panels.turn_to(page)
             settle()
             assert not clipped(window)
-    show(window, game, "Experiment")
+    show(window, game, "experiment")
     for name in window.tab.experiments[window.tab.learner].switch.buttons:
         section(window, game, name)
         assert not clipped(window)
@@ -91,24 +91,24 @@ def test_every_slide_shows_its_numbers_in_full(window, name):
         assert not clipped(window)
 
 
-@pytest.mark.parametrize("name", ["Players", "Sweep"])
+@pytest.mark.parametrize("name", ["players", "sweep"])
 def test_a_table_of_results_fits_and_its_slide_has_no_scroll_bar_or_blank_row(window, name):
     view = section(window, "sevens", name)
-    if name == "Sweep":
+    if name == "sweep":
         type_number(view.seeds, "2")
         click(view.go)
-    page = view.results if name == "Sweep" else view.table
+    page = view.results if name == "sweep" else view.table
     for size in ((900, 480), (1024, 768)):
         for projecting in (False, True):
             set_up(window, size, LARGEST, projecting)
             assert page.isVisible() or projecting
             assert not clipped(window)
-    if name == "Players":
+    if name == "players":
         page.ticked.emit(0, False)
         view.go.click()
         settle()
     view.focus_on(
-        [shown.title for shown in view.panels.pages if shown is page or name == "Players"]
+        [shown.title for shown in view.panels.pages if shown is page or name == "players"]
     )
     as_slide(window)
     table = page.view
@@ -116,4 +116,4 @@ def test_a_table_of_results_fits_and_its_slide_has_no_scroll_bar_or_blank_row(wi
     assert not (table.verticalScrollBar().isVisible() or table.horizontalScrollBar().isVisible())
     rows = [row for row in range(table.rowCount()) if not table.isRowHidden(row)]
     assert len(rows) > 2 and all(table.item(row, 1).text() for row in rows)
-    assert (len(rows) < table.rowCount()) == (name == "Players")
+    assert (len(rows) < table.rowCount()) == (name == "players")

@@ -1,6 +1,7 @@
 import pytest
 
-from ai.battleship.duel import DUEL, meeting
+from ai.battleship.duel.learner import DUEL
+from ai.battleship.duel.meetings import meeting
 from tests.battleship.test_learners import QUICK_DUEL
 from tests.desktop.driving import click, click_spot, settle, show, spots
 
@@ -11,7 +12,7 @@ def view(window, monkeypatch):
     quick = type(classic)(classic.title, classic.about, classic.settings.changed(QUICK_DUEL))
     monkeypatch.setitem(DUEL.presets, "classic", quick)
     show(window, "battleship")
-    click(window.header.learners.buttons["Duel"])
+    click(window.header.learners.buttons["duel"])
     return window.tab.view
 
 

@@ -5,13 +5,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from ai import catalog
+from desktop.base import dialogs
 from desktop.experiment.sweep import OWN
-from desktop.shell import dialogs
 from tests.desktop.driving import click, click_spot, press, settle, show, type_number, wait_until
 
 
 def section(window, game, name):
-    show(window, game, "Experiment")
+    show(window, game, "experiment")
     click(window.tab.experiments[window.tab.learner].switch.buttons[name])
     return window.tab.view
 
@@ -29,7 +29,7 @@ def type_text(box, text):
 def forked(window):
     show(window, "sevens").trainer.seek(500)
     settle()
-    runs = section(window, "sevens", "Runs")
+    runs = section(window, "sevens", "runs")
     runs.setting.pick("epsilon")
     type_text(runs.value, "1")
     click(runs.fork)
@@ -67,13 +67,13 @@ def test_a_run_can_be_named_hidden_removed_and_brought_back(window, forked):
 def test_a_run_can_be_reopened_and_played_against(window, forked):
     fork = forked.selected
     click(forked.open)
-    assert (window.tab.mode, window.tab.view.trainer.place.run) == ("Train", fork)
-    click(section(window, "sevens", "Runs").play)
+    assert (window.tab.mode, window.tab.view.trainer.place.run) == ("train", fork)
+    click(section(window, "sevens", "runs").play)
     assert window.tab.view.sitting.names[1] == "yours after 5,000 games"
 
 
 def test_a_bad_value_forks_nothing(window):
-    runs = section(window, "sevens", "Runs")
+    runs = section(window, "sevens", "runs")
     type_text(runs.value, "many")
     click(runs.fork)
     assert "alpha cannot be 'many'" in runs.sentence.text()
@@ -81,7 +81,7 @@ def test_a_bad_value_forks_nothing(window):
 
 
 def test_a_sweep_fills_in_and_any_of_its_runs_opens_in_train(window):
-    sweep = section(window, "sevens", "Sweep")
+    sweep = section(window, "sevens", "sweep")
     type_text(sweep.values[0], "0; 1,0")
     type_number(sweep.seeds, "3")
     click(sweep.go)
@@ -95,7 +95,7 @@ def test_a_sweep_fills_in_and_any_of_its_runs_opens_in_train(window):
 
 
 def test_cancelling_a_sweep_keeps_what_has_finished(window):
-    sweep = section(window, "memory", "Sweep")
+    sweep = section(window, "memory", "sweep")
     sweep.question.pick(OWN)
     sweep.settings[0].pick("population")
     type_text(sweep.values[0], "128, 256")
@@ -110,7 +110,7 @@ def test_cancelling_a_sweep_keeps_what_has_finished(window):
 
 @pytest.mark.parametrize("game", catalog.GAMES)
 def test_players_are_ranked_with_the_run_among_them(window, game):
-    players = section(window, game, "Players")
+    players = section(window, game, "players")
     assert any(name.startswith("Run 1") for name in column(players.table, 0))
     assert column(players.table, 2)[0] == "best"
     choice = next(iter(players.options.values()))
@@ -123,7 +123,7 @@ def test_a_folder_of_agents_is_ranked_and_read_again_after_an_edit(window, tmp_p
     folder.mkdir()
     (folder / "ada.py").write_text("def choose(view):\n    return view.legal[9999]\n")
     monkeypatch.setattr(dialogs, "folder_to_open", lambda *_: folder)
-    players = section(window, "sevens", "Players")
+    players = section(window, "sevens", "players")
     type_number(players.games, "30")
     click(players.add_folder)
     assert "IndexError at line 2" in column(players.table, 3)[-1]
@@ -138,7 +138,7 @@ def test_an_agent_can_be_watched_and_a_broken_one_leaves_the_game_standing(
     path = tmp_path / "ada.py"
     path.write_text("def choose(view):\n    return view.nothing\n")
     monkeypatch.setattr(dialogs, "file_to_open", lambda *_: path)
-    view = show(window, "sevens", "Play")
+    view = show(window, "sevens", "play")
     view.choices[0].menu().actions()[-1].trigger()
     wait_until(lambda: "AttributeError at line 2" in view.sentence.text())
     path.write_text("def choose(view):\n    return view.legal[-1]\n")

@@ -15,7 +15,7 @@ from ai.lab.arrays import same
 from ai.lab.errors import UserError
 from ai.lessons import lesson as lessons
 from ai.sevens.history import spell
-from desktop.shell import dialogs
+from desktop.base import dialogs
 from desktop.widgets.prose import as_html
 from tests.desktop.driving import click, click_spot, press, settle, show, wait_until
 from tests.desktop.test_experiment import section as section_of
@@ -82,7 +82,9 @@ def test_a_prediction_is_asked_before_the_answer_and_then_repeated(window):
 
 
 def test_a_question_covers_any_section_of_an_experiment(window):
-    step = lessons.Step("", "", "sevens", "Experiment", pose={"section": "Sweep"}, question="Well?")
+    step = lessons.Step(
+        "", "", "sevens", "experiment", state={"section": "sweep"}, question="Well?"
+    )
     window.card.begin(lessons.Lesson("", [step], {}))
     settle()
     assert window.tab.view._cover.isVisible()
@@ -101,7 +103,7 @@ def test_a_plot_that_was_hidden_is_laid_out_for_its_new_size(window):
 def test_the_longest_text_fits_on_a_slide(window):
     text = ("A sentence of some length. " * 99)[: lessons.MAX_TEXT]
     window.project(True, full_screen=False)
-    window.card.begin(lessons.Lesson("", [lessons.Step("", text, "sevens", "Play")], {}))
+    window.card.begin(lessons.Lesson("", [lessons.Step("", text, "sevens", "play")], {}))
     settle()
     shown = window.card.text
     assert shown.heightForWidth(shown.width()) <= shown.height() <= window.height() / 2
@@ -115,7 +117,7 @@ def test_a_lecturer_can_wander_off_and_return(window):
     press(window, "Right", "Escape")
     assert len(visible_pages(window)) == 5
     view.presets.pick("strong")
-    show(window, "sevens", "Play")
+    show(window, "sevens", "play")
     click(card.again)
     assert (view.trainer.place.run, view.trainer.place.cursor, visible_pages(window)) == here
     click(card.leave)
@@ -176,7 +178,7 @@ def test_an_unticked_panel_is_still_offered_when_the_lesson_is_opened_again(wind
 
 @pytest.mark.parametrize("game", lessons.shipped())
 def test_a_step_keeps_the_thinking_on_show(window, game):
-    play = show(window, game, "Play")
+    play = show(window, game, "play")
     click(play.thinking)
     window.editor.add(window.tab)
     click(play.thinking)
@@ -198,14 +200,14 @@ def test_the_battleship_lesson_carries_its_trials_and_yardsticks(window, monkeyp
 
 
 @pytest.mark.parametrize(
-    ("game", "name"), [("memory", "Sweep"), ("sevens", "Players"), ("battleship", "Class")]
+    ("game", "name"), [("memory", "sweep"), ("sevens", "players"), ("battleship", "class")]
 )
 def test_a_step_carries_what_an_experiment_found(window, tmp_path, game, name):
-    show(window, game, "Experiment")
+    show(window, game, "experiment")
     experiment = window.tab.experiments[game]
     click(experiment.switch.buttons[name])
     section = experiment.section
-    if name == "Sweep":
+    if name == "sweep":
         section.seeds.show_value(1)
         click(section.go)
     section.recover(json.loads(json.dumps(section.record().as_json())))
@@ -214,10 +216,10 @@ def test_a_step_carries_what_an_experiment_found(window, tmp_path, game, name):
     window.editor.add(window.tab)
     lessons.save(window.editor.lesson, tmp_path / "a.lesson")
     window.editor.remove.click()
-    if name == "Sweep":
+    if name == "sweep":
         section.seeds.show_value(2)
         click(section.go)
-    elif name == "Players":
+    elif name == "players":
         section.games.setValue(7)
         click(section.go)
     else:
@@ -237,7 +239,7 @@ def test_a_step_carries_what_an_experiment_found(window, tmp_path, game, name):
 
 
 def test_a_step_keeps_the_question_of_a_sweep_that_has_not_been_run(window):
-    sweep = section_of(window, "sevens", "Sweep")
+    sweep = section_of(window, "sevens", "sweep")
     sweep.question.pick("Does exploring help?")
     sweep.seeds.show_value(3)
     window.editor.add(window.tab)
@@ -257,8 +259,8 @@ def test_lessons_runs_do_not_pile_up(window):
 
 
 def test_a_step_keeps_a_game_of_sevens_as_it_stands(window):
-    play = show(window, "sevens", "Play")
-    play.strike({"deal": 4})
+    play = show(window, "sevens", "play")
+    play.restore_state({"deal": 4})
     for _ in range(3):
         wait_until(lambda: play.sitting and play.sitting.legal and not play.worker.busy)
         click_spot(play.table, spell(play.sitting.legal[0]))

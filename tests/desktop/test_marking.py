@@ -6,7 +6,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from desktop.shell import dialogs
+from desktop.base import dialogs
 from tests.coursework.classes import FIRST, lay_out, table, zipped
 from tests.desktop.driving import click, press, settle, show, type_number, wait_until
 from tests.desktop.test_experiment import column, section
@@ -41,7 +41,7 @@ def click_row(players, name):
 
 @pytest.fixture
 def players(window, tmp_path):
-    show(window, "sevens", "Experiment")
+    show(window, "sevens", "experiment")
     players = drop(window, lay_out(tmp_path, {"class.zip": zipped(CLASS)}) / "class.zip")
     settle()
     return players
@@ -91,7 +91,7 @@ def test_measure_goes_on_from_where_a_class_was_cancelled(window, tmp_path):
     count = f"open({str(tmp_path / 'runs')!r}, 'a').write('x')\n"
     waits = f"import os, time\nwhile os.path.exists({str(tmp_path / 'hold')!r}): time.sleep(0.01)\n"
     lay_out(tmp_path, {"class/a.py": count + FIRST, "class/b.py": waits + FIRST, "hold": ""})
-    show(window, "sevens", "Experiment")
+    show(window, "sevens", "experiment")
     players = drop(window, tmp_path / "class")
     wait_until(lambda: "Marked 1 of 2" in players.sentence.text())
     click(players.go)
@@ -101,7 +101,7 @@ def test_measure_goes_on_from_where_a_class_was_cancelled(window, tmp_path):
 
 
 def test_a_ranking_saved_without_a_seed_opens(window):
-    players = section(window, "sevens", "Players")
+    players = section(window, "sevens", "players")
     players.recover(
         json.loads('[3.0, {"against": "random"}, [["a.py", [true, false, true], "", ""]]]')
     )

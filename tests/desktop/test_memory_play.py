@@ -6,7 +6,7 @@ from tests.desktop.driving import click, click_spot, press, settle, show, wait_u
 @pytest.fixture
 def play(window, monkeypatch):
     monkeypatch.setattr("secrets.randbits", lambda _: 7)
-    view = show(window, "memory", "Play")
+    view = show(window, "memory", "play")
     view.flash.pick("60")
     return view
 
@@ -74,7 +74,7 @@ def test_a_race_is_played_to_its_end_by_keys_alone(window, play, by_numbers):
 
 
 def test_the_dealer_cannot_fool_it_fairly_but_can_by_waiting(play):
-    click(play.mode.buttons["Be the dealer"])
+    click(play.mode.buttons["deal"])
     dealt = play.match.case
     click_spot(play.yours, "Swap cards 2")
     click_spot(play.yours, "Card 1")
@@ -101,7 +101,7 @@ def test_the_opponent_can_be_the_one_in_train(window):
     trainer.seek(7)
     settle()
     state = trainer.place.moment.state
-    play = show(window, "memory", "Play")
+    play = show(window, "memory", "play")
     play.opponent.pick("trained")
     settle()
     assert (play.match.games.network.weights == state.population.weights[state.best]).all()

@@ -5,8 +5,8 @@ import pytest
 
 from ai.lessons import lesson as lessons
 from ai.memory import chromosomes, players
+from desktop.base import dialogs
 from desktop.lessons.staging import capture
-from desktop.shell import dialogs
 from tests.desktop.driving import click, click_spot, press, settle, show, spots, wait_until
 
 
@@ -41,48 +41,48 @@ def test_a_moment_of_evolution_comes_back(window, keep):
     before, lesson = this_step.scene, keep()
     assert None not in (before.focus.sieve, before.focus.network, before.focus.column)
     click(view.transport.reset)
-    click(view.mode.buttons["Surgery"])
+    click(view.mode.buttons["surgery"])
     begin(window, lesson)
     assert this_step.isVisible()
     assert (this_step.scene.focus, this_step.scene.who) == (before.focus, before.who)
 
 
-@pytest.mark.parametrize("patient", ["trained", "champion", "file"])
-def test_surgery_comes_back_and_can_be_undone(window, keep, tmp_path, monkeypatch, patient):
+@pytest.mark.parametrize("subject", ["trained", "champion", "file"])
+def test_surgery_comes_back_and_can_be_undone(window, keep, tmp_path, monkeypatch, subject):
     view = show(window, "memory")
     view.trainer.seek(20)
     settle()
-    click(view.mode.buttons["Surgery"])
+    click(view.mode.buttons["surgery"])
     surgery, path = view.surgery, tmp_path / "private.json"
-    if patient == "file":
+    if subject == "file":
         chromosomes.save(players.load("tiny"), path)
         monkeypatch.setattr(dialogs, "file_to_open", lambda *_: path)
-        surgery.patient.menu().actions()[-1].trigger()
+        surgery.subject.menu().actions()[-1].trigger()
     else:
-        surgery.patient.pick(patient)
+        surgery.subject.pick(subject)
     settle()
     click_spot(page(view, "Network weights"), "Neuron 3, bias")
     surgery.weight.setValue(0.5)
     settle()
     for button in (surgery.prune, surgery.silence, surgery.transplant, surgery.add_frame):
         click(button)
-    record, focus, lesson = view.theatre.record, view.theatre.focus, keep()
+    record, focus, lesson = view.session.record, view.session.focus, keep()
     assert len(record) == 6
-    assert "private" not in json.dumps(lesson.steps[0].pose)
-    surgery.patient.pick("six-cards")
-    click(view.mode.buttons["Evolution"])
+    assert "private" not in json.dumps(lesson.steps[0].state)
+    surgery.subject.pick("six-cards")
+    click(view.mode.buttons["evolution"])
 
     begin(window, lesson)
-    again = view.theatre.record
-    assert (surgery.patient.value, view.theatre.focus) == (patient, focus)
+    again = view.session.record
+    assert (surgery.subject.value, view.session.focus) == (subject, focus)
     assert [one.name for one in again[1:]] == [one.name for one in record[1:]]
-    assert (again[-1].examination.games.picks == record[-1].examination.games.picks).all()
+    assert (again[-1].evaluation.games.picks == record[-1].evaluation.games.picks).all()
     click(surgery.undo)
-    assert view.theatre.record == again[:-1]
+    assert view.session.record == again[:-1]
 
 
 def test_a_race_and_a_dealers_arrangement_come_back(window, keep):
-    play = show(window, "memory", "Play")
+    play = show(window, "memory", "play")
     play.flash.pick("60")
     play.opponent.pick("six-cards")
     settle()
@@ -92,7 +92,7 @@ def test_a_race_and_a_dealers_arrangement_come_back(window, keep):
         for card in picks:
             click_spot(play.yours, f"Card {card}")
     moments = [(play.match.boards(), keep())]
-    click(play.mode.buttons["Be the dealer"])
+    click(play.mode.buttons["deal"])
     click_spot(play.yours, "Swap cards 2")
     click_spot(play.yours, "Card 1")
     click(play.wait)
@@ -105,15 +105,15 @@ def test_a_race_and_a_dealers_arrangement_come_back(window, keep):
         assert play.match.boards() == boards
 
 
-DEALER, SURGERY = {"mode": "Be the dealer"}, {"mode": "Surgery"}
+DEALER, SURGERY = {"mode": "deal"}, {"mode": "surgery"}
 BAD_POSES = {
-    "Train": [
+    "train": [
         {"mode": "x"},
         {"case": "x"},
         {"network": 256},
         {"sieve": [1]},
-        {**SURGERY, "patient": "mine.json"},
-        {**SURGERY, "patient": {"W": []}},
+        {**SURGERY, "subject": "mine.json"},
+        {**SURGERY, "subject": {"W": []}},
         *(
             {**SURGERY, "acts": [act]}
             for act in (
@@ -127,7 +127,7 @@ BAD_POSES = {
             )
         ),
     ],
-    "Play": [
+    "play": [
         {"deal": -1},
         {"turn": 5},
         {"picks": [4]},
@@ -142,9 +142,9 @@ BAD_POSES = {
 def test_a_pose_that_makes_no_sense_is_refused(window, keep, mode):
     view = show(window, "memory", mode)
     lesson = keep()
-    for pose in BAD_POSES[mode]:
-        begin(window, replace(lesson, steps=[replace(lesson.steps[0], pose=pose)]))
-        assert view.sentence.property("problem"), pose
+    for saved in BAD_POSES[mode]:
+        begin(window, replace(lesson, steps=[replace(lesson.steps[0], state=saved)]))
+        assert view.sentence.property("problem"), saved
         begin(window, lesson)
         assert not view.sentence.property("problem")
 
@@ -156,12 +156,12 @@ def test_the_projector_shows_the_page_that_matters(window):
     view = show(window, "memory")
     window.project(True, full_screen=False)
     assert shown() == ["This step"]
-    click(view.transport.sizes.buttons["Generation"])
+    click(view.transport.sizes.buttons["generation"])
     press(window, "Right")
     assert shown() == ["Learning curve"]
-    click(view.mode.buttons["Surgery"])
+    click(view.mode.buttons["surgery"])
     assert shown() == ["Two deals, one network"]
-    window.turn_to("memory", "Play")
+    window.turn_to("memory", "play")
     settle()
     assert shown() == ["Your table", "Its table"]
     press(window, "T")

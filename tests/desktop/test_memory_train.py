@@ -1,10 +1,10 @@
 import pytest
 
 from ai.memory import chromosomes, players
-from ai.memory.learner import MEMORY
+from ai.memory.evolution.learner import MEMORY
 from ai.memory.surgery import results
-from desktop.memory.stages import Stage
-from desktop.shell import dialogs
+from desktop.base import dialogs
+from desktop.memory.evolution.stages import Stage
 from tests.desktop.driving import click, click_spot, press, settle, show, spots, wait_until
 
 
@@ -44,11 +44,11 @@ def test_stepping_goes_through_the_stages_and_back(window, view):
     press(window, "Left", "Left", "Left")
     assert (step_of(view).stage, view.trainer.place.round) == (Stage.MUTATE, 1)
     child = step_of(view).child
-    click(view.transport.sizes.buttons["Child"])
+    click(view.transport.sizes.buttons["child"])
     press(window, "Left")
     step = step_of(view)
     assert step.child == child - 1
-    assert page(view, "Cases").scene.examination.wins == step.breeding.after.wins[step.child]
+    assert page(view, "Cases").scene.evaluation.wins == step.breeding.after.wins[step.child]
 
 
 def test_any_network_plays_any_case(view):
@@ -60,7 +60,7 @@ def test_any_network_plays_any_case(view):
     state = view.trainer.place.moment.state
     assert scene.focus.case == 39
     assert view.sentence.text().startswith(f"In case 40, {scene.who} picks")
-    assert scene.examination.wins == state.wins[scene.focus.network] < state.wins.max()
+    assert scene.evaluation.wins == state.wins[scene.focus.network] < state.wins.max()
 
 
 def test_the_ancestry_leads_to_the_child_that_became_perfect(view):
@@ -109,30 +109,30 @@ def test_a_file_is_read_in_or_operated_on_and_a_bad_one_changes_nothing(
     assert step_of(view).generation.wins.max() == 48
     assert "read in mine.json" in view.trainer.place.run.changes()[0]
 
-    click(view.mode.buttons["Surgery"])
-    patient, seen = view.surgery.patient, []
+    click(view.mode.buttons["surgery"])
+    subject, seen = view.surgery.subject, []
     for _ in range(3):
-        patient.menu().actions()[-1].trigger()
+        subject.menu().actions()[-1].trigger()
         settle()
-        seen.append((patient.value, view.sentence.property("problem")))
+        seen.append((subject.value, view.sentence.property("problem")))
     assert seen == [("champion", False), ("champion", True), ("file", False)]
-    assert view.theatre.record[0].patient.neurons == players.load("tiny").neurons
+    assert view.session.record[0].subject.neurons == players.load("tiny").neurons
 
 
-def test_undoing_a_change_of_patient_brings_back_its_name_and_operations(view):
-    click(view.mode.buttons["Surgery"])
+def test_undoing_a_change_of_subject_brings_back_its_name_and_operations(view):
+    click(view.mode.buttons["surgery"])
     click(view.surgery.wipe)
-    view.surgery.patient.pick("tiny")
+    view.surgery.subject.pick("tiny")
     settle()
     click(view.surgery.undo)
-    assert view.surgery.patient.value == "champion"
+    assert view.surgery.subject.value == "champion"
     assert view.sentence.text().startswith("Wiped")
 
 
-def test_undo_in_surgery_reaches_past_new_patients_and_then_to_the_run(window, view):
+def test_undo_in_surgery_reaches_past_new_subjects_and_then_to_the_run(window, view):
     seek(view, 7)
     run = view.trainer.place.run
-    click(view.mode.buttons["Surgery"])
+    click(view.mode.buttons["surgery"])
     click(view.transport.reset)
     press(window, "Ctrl+Z")
     assert view.trainer.place.run is run
@@ -149,22 +149,22 @@ def test_runs_on_other_puzzles_say_so_and_share_no_yardsticks(window, view):
     view.presets.pick("delay")
     settle()
     seek(view, 30)
-    runs = show(window, "memory", "Experiment")
+    runs = show(window, "memory", "experiment")
     assert [row[2].split()[2] for row in runs.table.table()[1:]] == ["48", "192"]
     assert not runs.plot.shown.levels
 
 
 def test_every_operation_rescores_and_can_be_undone(view):
-    click(view.mode.buttons["Surgery"])
+    click(view.mode.buttons["surgery"])
     surgery, cases = view.surgery, page(view, "Cases")
 
     def operate(action):
         action()
         settle()
-        wins = cases.scene.examination.wins
+        wins = cases.scene.evaluation.wins
         assert f"wins {wins} of 48" in view.sentence.text()
         click(surgery.undo)
-        assert cases.scene.examination.wins == 48
+        assert cases.scene.evaluation.wins == 48
         return wins
 
     assert operate(surgery.wipe.click) <= 16
@@ -182,7 +182,7 @@ def test_every_operation_rescores_and_can_be_undone(view):
 
 def test_pruning_is_one_undoable_step_and_its_result_is_saved(view, tmp_path, monkeypatch):
     monkeypatch.setattr(dialogs, "file_to_save", lambda *_: tmp_path / "pruned.json")
-    click(view.mode.buttons["Surgery"])
+    click(view.mode.buttons["surgery"])
     click(view.surgery.prune)
     choose_from_menu(view, "Save this network…")
     pruned = players.load(tmp_path / "pruned.json")
@@ -191,7 +191,7 @@ def test_pruning_is_one_undoable_step_and_its_result_is_saved(view, tmp_path, mo
     click(view.surgery.prune)
     assert "Nothing can be cut" in view.sentence.text()
     click(view.surgery.undo)
-    assert view.theatre.record[-1].patient.weights.all()
+    assert view.session.record[-1].subject.weights.all()
 
 
 def test_the_wiring_plays_through_the_frames(view):

@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 
-from ai.battleship.placer import PLACER
-from desktop.shell import dialogs
+from ai.battleship.placer.learner import PLACER
+from desktop.base import dialogs
 from tests.desktop.driving import click, click_spot, press, settle, show
 
 
 @pytest.fixture
 def view(window):
     show(window, "battleship")
-    click(window.header.learners.buttons["Placer"])
+    click(window.header.learners.buttons["placer"])
     view = window.tab.view
     quick = PLACER.presets["classic"].settings.changed({"shooter_trees": 3, "candidates": 10})
     view.trainer.begin(settings=quick)
@@ -29,7 +29,7 @@ def test_stepping_labels_one_fleet_at_a_time_and_goes_back(window, view):
 
 def test_the_panels_show_what_the_placer_predicts_and_chooses(view):
     untrained = view.hideouts.shares[0]
-    click(view.transport.sizes.buttons["100 fleets"])
+    click(view.transport.sizes.buttons["100-fleets"])
     click(view.transport.forward)
     click(view.transport.forward)
     state, ranked = view.trainer.place.moment.state, view.candidates.ranking

@@ -6,21 +6,21 @@ import threading
 
 from PySide6.QtCore import QProcess
 
-from ai.lab import progress
+from ai.compile import progress
 from ai.lessons import lesson as lessons
-from desktop.shell import preparing
+from desktop.views import preparing
 from tests.desktop.driving import settle, wait_until
 
 AFTER_PREPARING = """
 from ai import catalog
-from ai.lab.compiled import Compiled
+from ai.compile.cache import Compiled
 from ai.lessons import lesson as lessons
-from desktop.lessons.slides import wait_for_workers
-from desktop.shell.app import start
-from desktop.shell.window import Window
+from desktop.window.slides import wait_for_workers
+from desktop.window.app import start
+from desktop.window.window import Window
 
-for game in catalog.GAMES:
-    catalog.rehearse(game)
+for game in catalog.GAMES.values():
+    catalog.warm_up(game)
 Compiled.load_overload = lambda self, *_: print(self._name)
 app, window = start(), Window(remember=False)
 window.show()
@@ -49,7 +49,7 @@ def test_the_wait_names_what_is_being_compiled(qtbot, monkeypatch):
 def test_the_rest_is_prepared_only_once_something_had_to_be_compiled(qapp, qtbot, monkeypatch):
     monkeypatch.setattr(progress, "begun", [])
     monkeypatch.setattr(preparing, "QUIET_MS", 5)
-    understudy = preparing.Understudy(qapp)
+    understudy = preparing.BackgroundCompiler(qapp)
     process = understudy.process
     qtbot.wait(50)
     assert process.state() == QProcess.ProcessState.NotRunning
@@ -62,7 +62,7 @@ def test_the_rest_is_prepared_only_once_something_had_to_be_compiled(qapp, qtbot
 def test_quitting_ends_the_preparing(qapp, qtbot, monkeypatch):
     monkeypatch.setattr(progress, "begun", [])
     monkeypatch.setattr(preparing, "QUIET_MS", 5)
-    understudy = preparing.Understudy(qapp)
+    understudy = preparing.BackgroundCompiler(qapp)
     with qtbot.waitSignal(understudy.process.started):
         progress.begun.append("deal")
     understudy.stop()

@@ -5,35 +5,34 @@ import pytest
 
 from ai.sevens.cards import cards_in
 from ai.sevens.history import spell
-from desktop.sevens import play
-from desktop.shell.play import TRAINED
+from desktop.views.play import TRAINED
 from tests.desktop.driving import click, click_spot, press, settle, show, spots, wait_until
 
 
 @pytest.fixture
 def view(window, monkeypatch):
     seeds = itertools.count(1)
-    monkeypatch.setattr(play.secrets, "randbits", lambda _: next(seeds))
-    return your_move(show(window, "sevens", "Play"))
+    monkeypatch.setattr(view.secrets, "randbits", lambda _: next(seeds))
+    return your_move(show(window, "sevens", "play"))
 
 
 def your_move(view):
-    wait_until(lambda: view.sitting.legal or view.sitting.history.is_over)
+    wait_until(lambda: view.scene.legal or view.scene.history.is_over)
     settle()
     return view
 
 
 def play_to_the_end(view):
-    while not your_move(view).sitting.history.is_over:
-        click_spot(view.table, spell(view.sitting.legal[0]))
-    return view.sitting.history
+    while not your_move(view).scene.history.is_over:
+        click_spot(view.table, spell(view.scene.legal[0]))
+    return view.scene.history
 
 
 def test_games_are_played_to_their_end_by_clicks_with_gifts_and_going_out(view):
     games = []
     for _ in range(3):
         games.append(play_to_the_end(view))
-        assert view.sitting.banner
+        assert view.scene.banner
         click(view.new_button)
     assert any(move.is_gift and move.seat == 0 for game in games for move in game.moves)
     assert any(game.game.hands[game.game.winner] for game in games)
@@ -43,35 +42,35 @@ def test_games_are_played_to_their_end_by_clicks_with_gifts_and_going_out(view):
 
 def test_a_game_can_be_played_by_keys_alone(window, view):
     for _ in range(400):
-        if your_move(view).sitting.history.is_over:
+        if your_move(view).scene.history.is_over:
             break
         press(window, "Enter")
-    assert view.sitting.history.is_over
+    assert view.scene.history.is_over
 
 
 def test_an_illegal_card_changes_nothing_and_says_why(view):
-    history = view.sitting.history
-    card = next(c for c in cards_in(history.game.hands[0]) if c not in view.sitting.legal)
+    history = view.scene.history
+    card = next(c for c in cards_in(history.game.hands[0]) if c not in view.scene.legal)
     click_spot(view.table, spell(card))
-    assert view.sitting.history is history
+    assert view.scene.history is history
     assert "does not fit" in view.sentence.text() or "start with" in view.sentence.text()
 
 
 def test_values_hints_and_hidden_cards_wait_until_asked_for(window, view):
-    assert (view.sitting.values, view.sitting.hint, view.sitting.thoughts) == ({}, None, None)
+    assert (view.scene.values, view.scene.hint, view.scene.thoughts) == ({}, None, None)
     click(view.values)
-    assert set(view.sitting.values) == set(view.sitting.legal)
+    assert set(view.scene.values) == set(view.scene.legal)
     press(window, "H")
-    assert view.sitting.hint == max(view.sitting.values, key=view.sitting.values.get)
+    assert view.scene.hint == max(view.scene.values, key=view.scene.values.get)
     click(view.thinking)
     assert "revealed" in view.table.note
 
 
 def test_undo_goes_back_to_your_last_move(view):
-    before = view.sitting.history.game
-    click_spot(view.table, spell(view.sitting.legal[0]))
+    before = view.scene.history.game
+    click_spot(view.table, spell(view.scene.legal[0]))
     click(your_move(view).undo_button)
-    assert view.sitting.history.game == before
+    assert view.scene.history.game == before
 
 
 def test_the_trained_opponent_is_the_network_where_the_timeline_stands(window, view):
@@ -79,9 +78,9 @@ def test_the_trained_opponent_is_the_network_where_the_timeline_stands(window, v
     for round_ in (300, 120):
         trainer.seek(round_)
         settle()
-    show(window, "sevens", "Play").choices[2].pick(TRAINED)
+    show(window, "sevens", "play").choices[2].pick(TRAINED)
     settle()
-    assert view.sitting.names[2] == "yours after 120 games"
+    assert view.scene.names[2] == "yours after 120 games"
     assert np.array_equal(
         view._seated[2][1].network.weights, trainer.place.moment.state.network.weights
     )
@@ -96,5 +95,5 @@ def test_the_review_lists_the_costliest_moves_and_plays_on_from_one(view):
     assert review.chosen.cost == sorted(verdict.cost for verdict in review.verdicts)[-2]
     assert spell(review.chosen.best) in view.sentence.text()
     click(panels.resume)
-    assert view.sitting.history.game == history.moves[review.chosen.number].game
+    assert view.scene.history.game == history.moves[review.chosen.number].game
     assert view.table.isVisible()

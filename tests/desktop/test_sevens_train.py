@@ -8,12 +8,12 @@ from PySide6.QtTest import QTest
 
 from ai.sevens.cards import cards_in
 from ai.sevens.history import spell
-from ai.sevens.insight import Weight
-from ai.sevens.learner import SEVENS
-from ai.sevens.names import weight_name
-from ai.sevens.record import Kind
-from ai.sevens.td import RULES
-from desktop.sevens.scene import Selection
+from ai.sevens.model.explain import Weight
+from ai.sevens.model.names import weight_name
+from ai.sevens.td.learner import SEVENS
+from ai.sevens.td.record import Kind
+from ai.sevens.td.updates import RULES
+from desktop.sevens.td.scene import Selection
 from desktop.widgets.pen import Pen
 from tests.desktop.driving import click, click_spot, press, settle, show, spots, type_number
 

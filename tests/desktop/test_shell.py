@@ -15,9 +15,9 @@ from ai import catalog
 from ai.lab.arrays import same
 from ai.lab.errors import UserError
 from ai.lab.run import Run
-from desktop.shell import dialogs
-from desktop.shell.timeline import Speed
-from desktop.shell.worker import Worker
+from desktop.base import dialogs
+from desktop.base.worker import Worker
+from desktop.views.timeline import Speed
 from desktop.widgets.form import Number
 from tests.desktop.driving import click, click_spot, press, settle, show, type_number, wait_until
 
@@ -41,7 +41,7 @@ def test_back_undoes_step_at_every_size(window, game):
 
 def test_quick_presses_all_count(window):
     view = show(window, "sevens")
-    click(view.transport.sizes.buttons["Game"])
+    click(view.transport.sizes.buttons["game"])
     for _ in range(7):
         QTest.mouseClick(view.transport.forward, Qt.MouseButton.LeftButton)
     settle()
@@ -114,7 +114,7 @@ def test_save_and_open(window, tmp_path, monkeypatch):
     saved = view.trainer.place.run
     press(window, "Ctrl+S")
     click(view.transport.reset)
-    show(window, "sevens", "Play")
+    show(window, "sevens", "play")
     press(window, "Ctrl+O")
     opened = view.trainer.place.run
     assert view.isVisible()
@@ -224,9 +224,9 @@ def test_export_writes_the_weights_on_screen_with_their_edits(window, tmp_path, 
 
 def test_export_writes_the_pruned_network_on_screen(window, tmp_path, monkeypatch, glassbox):
     view = show(window, "memory")
-    click(view.mode.buttons["Surgery"])
+    click(view.mode.buttons["surgery"])
     click(view.surgery.prune)
-    shown = view.theatre.record[-1].examination.network
+    shown = view.session.record[-1].evaluation.network
     assert exported(window, tmp_path, monkeypatch)["W"] == shown.matrices()["W"].tolist()
     assert "48 of 48" in glassbox("evaluate memory model.json").out
 

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton
 
 from ai import catalog
 from ai.lessons import lesson as lessons
-from desktop.shell import dialogs
-from desktop.shell.theme import DARK, LIGHT, theme
-from desktop.shell.worker import Worker
+from desktop.base import dialogs
+from desktop.base.theme import DARK, LIGHT, theme
+from desktop.base.worker import Worker
 from desktop.widgets.controls import Choice, Slider
 from desktop.widgets.form import Number
 from desktop.widgets.page import Page
@@ -100,7 +100,7 @@ class User:
             line.setText(self.rng.choice(["0.5", "3", "2, 4", "yes", "", "<b>"]))
 
     def rare(self):
-        window, lesson = self.window, lessons.shipped()[self.window.tab.game]
+        window, lesson = self.window, lessons.shipped()[self.window.tab.game.id]
         self.rng.choice(
             [
                 lambda: theme.apply(DARK if theme.colours is LIGHT else LIGHT),

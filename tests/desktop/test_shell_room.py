@@ -14,11 +14,11 @@ from PySide6.QtWidgets import (
 
 from ai import catalog
 from ai.lessons.lesson import VIEWS
-from desktop.shell import dialogs
-from desktop.shell.documents import recent_files
-from desktop.shell.theme import DARK, LIGHT, mix, theme
-from desktop.shell.window import Window
+from desktop.base import dialogs
+from desktop.base.theme import DARK, LIGHT, mix, theme
 from desktop.widgets.canvas import Canvas
+from desktop.window.documents import recent_files
+from desktop.window.window import Window
 from tests.desktop.driving import click, press, settle, show, wait_until
 
 
@@ -52,8 +52,8 @@ def test_text_meets_wcag_aa(c, monkeypatch):
 @pytest.mark.parametrize("mode", VIEWS)
 @pytest.mark.parametrize("game", catalog.GAMES)
 def test_tab_reaches_every_control_and_board_and_each_has_a_name(window, game, mode):
-    press(window, f"Ctrl+{catalog.GAMES.index(game) + 1}", f"Alt+{VIEWS.index(mode) + 1}")
-    assert (window.tab.game, window.tab.mode) == (game, mode)
+    press(window, f"Ctrl+{list(catalog.GAMES).index(game) + 1}", f"Alt+{VIEWS.index(mode) + 1}")
+    assert (window.tab.game.id, window.tab.mode) == (game, mode)
     window.grab()
     reached = set()
     for _ in range(90):
@@ -112,7 +112,7 @@ def test_the_projector_shows_the_panel_that_matters_in_large_type(window):
     while not view.scene.update:
         press(window, "PgDown")
     assert shown() == [view.step]
-    click(view.transport.sizes.buttons["1,000"])
+    click(view.transport.sizes.buttons["1000"])
     press(window, "PgDown")
     assert shown() == [view.curve]
     press(window, "2")
@@ -158,21 +158,21 @@ def test_a_first_launch_offers_three_ways_in_and_only_once(window, choice):
         wait_until(lambda: tab.trained("sevens") and tab.trained("sevens")[1] > 0)
     else:
         settle()
-        assert tab.mode == "Play"
+        assert tab.mode == "play"
         assert bool(window.card.lesson) == (choice == "Start the lesson")
     window.welcome.offer()
     assert not window.welcome.isVisible()
 
 
-@pytest.mark.parametrize("section", ["Runs", "Sweep"])
+@pytest.mark.parametrize("section", ["runs", "sweep"])
 def test_an_experiment_takes_the_colours_of_a_new_theme(window, section):
-    show(window, "sevens", "Experiment")
+    show(window, "sevens", "experiment")
     click(window.tab.experiments["sevens"].switch.buttons[section])
     view = window.tab.view
-    if section == "Sweep":
+    if section == "sweep":
         view.seeds.show_value(2)
         click(view.go)
-    table, plot = (view.table, view.plot) if section == "Runs" else (view.results, view.curves)
+    table, plot = (view.table, view.plot) if section == "runs" else (view.results, view.curves)
     for colours in (DARK, LIGHT):
         theme.apply(colours)
         settle()
@@ -185,6 +185,6 @@ def test_space_still_runs_after_the_panel_with_the_focus_is_put_away(window):
     window.grab()
     while not isinstance(QApplication.focusWidget(), Canvas):
         press(window, "Tab")
-    click(view.modes.buttons["Predict"])
+    click(view.modes.buttons["predict"])
     press(window, "Space")
     assert view.game.running

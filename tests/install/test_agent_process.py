@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from ai.battleship.agents import ADAPTER
+from ai.battleship.agents.referee import ADAPTER
 from ai.coursework.agent import Agent, AgentError
 from ai.lab.arena import AgentFile
 

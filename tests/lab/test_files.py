@@ -13,7 +13,7 @@ from ai.lab import files
 from ai.lab.errors import UserError
 from ai.lab.output import write_table
 from ai.lab.run import Run
-from ai.sevens.learner import SEVENS
+from ai.sevens.td.learner import SEVENS
 
 
 @pytest.fixture(scope="module")

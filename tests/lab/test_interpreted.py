@@ -57,9 +57,11 @@ def test_a_command_stops_at_a_breakpoint_in_a_rule(rule, variable, command, glas
 
 WINDOW = """
 import sys, threading
-from ai.battleship import rules as battleship, shooter
+from ai.battleship import rules as battleship
+from ai.battleship.shooter import learner
 from ai.memory import scoring as memory
-from ai.sevens import learner, rules as sevens
+from ai.sevens.td import learner
+from ai.sevens import rules as sevens
 from tests.benchmarks.stopwatch import open_window, rest, train_view
 
 learner.CURVE_GAMES = shooter.CURVE_GAMES = 3

@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
 
-from ai.battleship import classroom, players, study
-from ai.battleship.shooting import Games, play
+from ai.battleship import classroom, study
+from ai.battleship.players import opponents
+from ai.battleship.players.shooters import Games, play
 from ai.lab.stats import Estimate, clustered_proportion, exact, mean, proportion
 from ai.lab.verdicts import NUMBER, RATE, heading
 from ai.sevens import players as sevens_players
-from ai.sevens.learner import SEVENS
 from ai.sevens.match import RANDOM, play_match
+from ai.sevens.td.learner import SEVENS
 
 
 def coverage(estimates, truth):
@@ -49,7 +50,7 @@ def test_with_no_spread_between_games_each_is_one_trial():
 
 def test_the_intervals_of_habits_cover_what_many_more_games_show():
     fleets, size = study.fresh_fleets(8000), 40
-    games = play(players.shooter("hunt"), fleets, "hit-miss")
+    games = play(opponents.shooter("hunt"), fleets, "hit-miss")
     parts = [slice(first, first + size) for first in range(0, len(fleets), size)]
     whole = study.habits(games)
     found = [study.habits(Games(fleets[at], games.turns[at], "hit-miss")) for at in parts]

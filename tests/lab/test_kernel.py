@@ -10,12 +10,12 @@ from pathlib import Path
 import pytest
 from numba.core.event import install_recorder
 
-from ai.lab import compiled
-from ai.memory import lanes
+from ai.compile import cache as kernel_cache
+from ai.compile import simd
 
-RULES = "from ai.lab.kernel import inner\n@inner\ndef points(cards):\n    return {} * cards\n"
+RULES = "from ai.compile.kernel import inner\n@inner\ndef points(cards):\n    return {} * cards\n"
 SCORING = (
-    "from ai.lab.kernel import kernel\nfrom toy.rules import points\n"
+    "from ai.compile.kernel import kernel\nfrom toy.rules import points\n"
     "@kernel\ndef score(cards):\n    return points(cards) + 1\n"
 )
 
@@ -32,7 +32,7 @@ def toy(tmp_path):
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
     folder = tmp_path / "κρυφή μνήμη"
-    monkeypatch.setattr(compiled, "user_cache_path", lambda *_, **__: folder)
+    monkeypatch.setattr(kernel_cache, "user_cache_path", lambda *_, **__: folder)
     return folder
 
 
@@ -114,7 +114,7 @@ def test_reordering_the_fields_of_an_argument_is_an_edit(toy, load):
 
 
 def test_an_edit_to_the_operators_of_lanes_reaches_the_kernels_that_use_them(toy, load):
-    source = Path(lanes.__file__).read_text(encoding="utf-8").replace('"Lanes"', '"ToyLanes"')
+    source = Path(simd.__file__).read_text(encoding="utf-8").replace('"Lanes"', '"ToyLanes"')
     points = (
         "import numpy as np\nfrom ai.lab.kernel import kernel\n@kernel\ndef points(cards):\n"
         "    row = np.empty(WIDTH, np.float32)\n"
@@ -178,7 +178,7 @@ def test_the_cache_may_be_deleted_while_in_use(toy, load, cache):
 
 
 def test_only_the_files_last_used_are_kept(toy, load, cache, monkeypatch):
-    monkeypatch.setattr(compiled, "KEPT", 2)
+    monkeypatch.setattr(kernel_cache, "KEPT", 2)
     for age, points in enumerate((2, 3)):
         (toy / "rules.py").write_text(RULES.format(points))
         before = set(cache.glob("kernels/*"))

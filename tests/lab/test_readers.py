@@ -54,7 +54,7 @@ def with_odd_numbers(array, data):
     return array
 
 
-@pytest.mark.parametrize("learner", catalog.LEARNERS)
+@pytest.mark.parametrize("learner", catalog.learners())
 @settings(max_examples=60)
 @given(data=st.data())
 def test_an_altered_run(learner, tmp_path_factory, data):
@@ -66,7 +66,7 @@ def test_an_altered_run(learner, tmp_path_factory, data):
         contents[name] = npy(with_odd_numbers(np.load(io.BytesIO(contents[name])), data))
     try:
         run = catalog.open_run(write(tmp_path_factory.getbasetemp() / "odd.glassbox", contents))
-        arena = catalog.arena(catalog.game_of(learner))
+        arena = catalog.learners()[learner].arena_type
         player, fleets = Snapshot(run, run.rounds), learner == "placer"
         played = arena(2, 0, placer=player).play("hunt") if fleets else arena(2, 0).play(player)
         assert len(next(played)[0])

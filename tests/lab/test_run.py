@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats as scipy_stats
 
-from ai.lab import chance, stats, summaries
+from ai.lab import rng, stats, summaries
 from ai.lab.checkpoints import Checkpoints
 from ai.lab.errors import UserError
 from ai.lab.run import Run
 from ai.lab.summaries import Summaries
-from ai.sevens.learner import SEVENS
-from ai.sevens.settings import SevensSettings
+from ai.sevens.td.learner import SEVENS
+from ai.sevens.td.settings import SevensSettings
 
 
 def test_checkpoints_keep_to_their_budget_evenly_and_keep_pins():
@@ -102,9 +102,9 @@ def test_streams_are_repeatable_distinct_and_well_distributed():
         for purpose in range(10)
         for round_ in range(20)
     ]
-    firsts = [chance.uniform(chance.new_stream(*name)) for name in names]
+    firsts = [rng.uniform(rng.new_stream(*name)) for name in names]
     assert len(set(firsts)) == len(names)
-    assert firsts[5] == chance.uniform(chance.new_stream(*names[5]))
+    assert firsts[5] == rng.uniform(rng.new_stream(*names[5]))
     assert scipy_stats.kstest(firsts, "uniform").pvalue > 0.001
-    stream = chance.new_stream(1, 2, 3)
-    assert scipy_stats.kstest([chance.normal(stream) for _ in range(2000)], "norm").pvalue > 0.001
+    stream = rng.new_stream(1, 2, 3)
+    assert scipy_stats.kstest([rng.normal(stream) for _ in range(2000)], "norm").pvalue > 0.001

@@ -10,8 +10,7 @@ import pytest
 from ai import catalog, notebook
 from ai.lab.arena import Entry, standings
 from ai.lab.sweep import Sweep, findings
-from ai.questions import QUESTIONS
-from ai.sevens.learner import SEVENS
+from ai.sevens.td.learner import SEVENS
 
 
 def rows(name):
@@ -75,9 +74,9 @@ def test_a_bad_sweep_is_refused_before_any_work(glassbox, options, message):
     assert not Path("x.csv").exists()
 
 
-@pytest.mark.parametrize("learner", catalog.LEARNERS)
+@pytest.mark.parametrize("learner", catalog.learners())
 def test_the_ready_questions_are_sound_sweeps(learner):
-    for question in QUESTIONS[learner]:
+    for question in catalog.learners()[learner].methods[learner].questions.values():
         sweep = Sweep(
             catalog.learner(learner), question.preset, question.varied, 1, question.changes
         )
@@ -85,7 +84,10 @@ def test_the_ready_questions_are_sound_sweeps(learner):
 
 
 def test_pairing_finds_a_difference_that_separate_intervals_would_hide():
-    luck, arena = np.random.default_rng(0).normal(60, 10, 50), catalog.arena("battleship")(50, 0)
+    luck, arena = (
+        np.random.default_rng(0).normal(60, 10, 50),
+        catalog.game("battleship").arena_type(50, 0),
+    )
     entries = [Entry("b", luck + np.arange(50) % 2), Entry("c", None, "crashed"), Entry("a", luck)]
     first, second, last = standings(arena, entries)
     assert [first.entry.name, second.entry.name, last.entry.name] == ["a", "b", "c"]

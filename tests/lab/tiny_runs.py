@@ -5,16 +5,17 @@ from hashlib import sha256
 
 import numpy as np
 
-from ai.battleship import fleets, players, posterior
+from ai.battleship import fleets
 from ai.battleship.game import Target
-from ai.battleship.shooter import SHOOTER
-from ai.battleship.shooting import aim
+from ai.battleship.players import opponents, posterior
+from ai.battleship.players.shooters import aim
+from ai.battleship.shooter.learner import SHOOTER
 from ai.lab.run import Run
-from ai.memory.learner import MEMORY
-from ai.memory.surgery import examine
-from ai.sevens.learner import SEVENS
+from ai.memory.evolution.learner import MEMORY
+from ai.memory.surgery import evaluate
 from ai.sevens.match import HEURISTIC, RANDOM, play_match
 from ai.sevens.players import from_network
+from ai.sevens.td.learner import SEVENS
 
 
 def digest(*arrays):
@@ -48,7 +49,7 @@ def memory():
         {"population": 6, "neurons": 4, "activation": "tanh", "selection": "tournament"},
     ):
         moment, result = trained(MEMORY, "classic", 2, **changes)
-        yield result, digest(*examine(moment.state.network(0, moment.settings)).games)
+        yield result, digest(*evaluate(moment.state.network(0, moment.settings)).games)
 
 
 def battleship():
@@ -58,7 +59,7 @@ def battleship():
     shots = (*fleets.ship_squares(models[0], 4), *fleets.ship_squares(models[0], 0)[:2])
     view = Target(models[0], "sunk", shots).view
     for name in ("random", "hunt", "density", "champion"):
-        yield digest(aim(players.shooter(name, "sunk"), view).scores)
+        yield digest(aim(opponents.shooter(name, "sunk"), view).scores)
     yield digest(*posterior.weigh(view, 0, 20))
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from ai.lab.run import Run
 from ai.memory import players
-from ai.memory.learner import MEMORY
+from ai.memory.evolution.learner import MEMORY
 
 
 def begin(preset="classic", seed=0, **changes):

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from ai.lab import files
-from ai.lab.chance import new_stream
 from ai.lab.errors import UserError
+from ai.lab.rng import new_stream
 from ai.memory import players
-from ai.memory.ancestry import gains, line_of
-from ai.memory.learner import MEMORY, read_in
-from ai.memory.selection import lexicase, narrowing, new_contest
-from ai.memory.settings import MemorySettings
+from ai.memory.evolution.ancestry import gains, line_of
+from ai.memory.evolution.learner import MEMORY, read_in
+from ai.memory.evolution.selection import lexicase, narrowing, new_candidates
+from ai.memory.evolution.settings import MemorySettings
 from ai.memory.surgery import results
 from ai.methods import genetic
 from tests.lab.contract import Contract
@@ -78,8 +78,8 @@ def test_the_record_rebuilds_every_child(changes):
         assert np.array_equal(rebuilt, weights)
         assert len(birth.mutations) == (0 if birth.elite else 4)
         crossed += len(birth.parents) == 2
-        for parent, trail in zip(birth.parents, birth.trails, strict=True):
-            fields = narrowing(before.won(), trail)
+        for parent, draws in zip(birth.parents, birth.draws_of_parents, strict=True):
+            fields = narrowing(before.won(), draws)
             assert birth.elite or fields[-1, parent]
             assert (np.diff(fields.sum(axis=1)) < 0).all()
     assert 100 < crossed < 155
@@ -95,9 +95,9 @@ def test_lexicase_chooses_with_the_odds_of_the_plain_form():
         [1] * 2 + [0] * 3,
     ]
     winners = np.packbits(np.pad(won.T, ((0, 0), (0, 58))), axis=1, bitorder="little")
-    contest = new_contest(winners.copy().view(np.int64), won.sum(axis=1))
-    stream, trail = new_stream(1, 0, 0), np.zeros(6, np.int16)
-    ours = np.bincount([lexicase(contest, stream, trail) for _ in range(draws)], minlength=70)
+    candidates = new_candidates(winners.copy().view(np.int64), won.sum(axis=1))
+    stream, draws = new_stream(1, 0, 0), np.zeros(6, np.int16)
+    ours = np.bincount([lexicase(candidates, stream, draws) for _ in range(draws)], minlength=70)
     theirs = np.bincount([genetic.lexicase(won, rng) for _ in range(draws)], minlength=70)
     assert np.flatnonzero(ours).tolist() == [3, 40, 63, 64]
     assert np.abs(ours - theirs).max() < 0.03 * draws
@@ -106,7 +106,10 @@ def test_lexicase_chooses_with_the_odds_of_the_plain_form():
 def test_a_tournament_takes_its_best_entrant():
     record = begin(selection="tournament").seek(2).record
     for birth in map(record.birth, range(2, 256)):
-        assert record.before.wins[birth.parents[0]] == record.before.wins[birth.trails[0]].max()
+        assert (
+            record.before.wins[birth.parents[0]]
+            == record.before.wins[birth.draws_of_parents[0]].max()
+        )
 
 
 def test_shared_weights_treat_every_position_alike():

@@ -3,10 +3,10 @@ from collections import defaultdict
 import pytest
 
 from ai.lab.errors import UserError
-from ai.memory.game import Race, swapped, toggled, unfamiliar, weakness
-from ai.memory.learner import MEMORY
+from ai.memory.evolution.learner import MEMORY
+from ai.memory.play import Race, swapped, toggled, unfamiliar, weakness
 from ai.memory.puzzle import PUZZLES, Case, Puzzle, all_cases
-from ai.memory.surgery import examine
+from ai.memory.surgery import evaluate
 from tests.reference import memory as reference
 
 REMEMBERED = {
@@ -79,7 +79,7 @@ def test_the_dealer_is_told_when_a_case_is_outside_the_puzzle():
 def test_the_champions_weakness_is_a_longer_wait(champion):
     case = weakness(champion)
     assert case.wait == 1
-    assert examine(champion, cases=[case, case._replace(wait=0)]).games.won.tolist() == [
+    assert evaluate(champion, cases=[case, case._replace(wait=0)]).games.won.tolist() == [
         False,
         True,
     ]

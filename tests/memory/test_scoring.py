@@ -4,7 +4,7 @@ import pytest
 from ai.memory import players
 from ai.memory.network import ACTIVATIONS, Network, columns_of
 from ai.memory.puzzle import PUZZLES, Puzzle, all_cases
-from ai.memory.surgery import examine, results
+from ai.memory.surgery import evaluate, results
 from tests.reference import memory as reference
 
 
@@ -20,7 +20,7 @@ def test_both_kernels_play_as_the_reference_does(puzzle, activation):
     networks, cases = random_networks(67, puzzle, activation), all_cases(puzzle)
     won = results(networks)
     for place in (0, 63, 66):
-        games = examine(networks[place]).games
+        games = evaluate(networks[place]).games
         assert np.array_equal(games.won, won[place])
         for case in range(0, len(cases), len(cases) // 48):
             states, picks, win = reference.play(
@@ -38,14 +38,14 @@ def test_the_batched_baseline_agrees():
 
 def test_a_tie_goes_to_the_lowest_position_and_one_card_is_no_pair():
     blank = Network(np.zeros((1, 14), np.float32), "clip", Puzzle())
-    assert not examine(blank).games.picks.any()
+    assert not evaluate(blank).games.picks.any()
     assert not results([blank]).any()
 
 
 def test_cards_that_it_has_not_seen_do_not_change_its_picks():
     for network in (players.load("six-cards"), *random_networks(2, Puzzle(6), "clip")):
-        examination, first_picks, second_picks = examine(network), {}, {}
-        for (deal, shown, _), picks in zip(examination.cases, examination.games.picks, strict=True):
+        evaluation, first_picks, second_picks = evaluate(network), {}, {}
+        for (deal, shown, _), picks in zip(evaluation.cases, evaluation.games.picks, strict=True):
             seen = tuple((card, deal[card]) for card in shown)
             assert first_picks.setdefault(seen, picks[0]) == picks[0]
             assert second_picks.setdefault((seen, deal[picks[0]]), picks[1]) == picks[1]
@@ -53,9 +53,9 @@ def test_cards_that_it_has_not_seen_do_not_change_its_picks():
 
 
 def test_the_flow_through_a_neurons_weights_adds_up_to_its_value(champion):
-    examination, picks = examine(champion), champion.columns.picks
+    evaluation, picks = evaluate(champion), champion.columns.picks
     for frame in range(5):
-        flow, games = examination.flow(11, frame), examination.games
+        flow, games = evaluation.flow(11, frame), evaluation.games
         assert np.allclose(flow[:, :picks].sum(axis=1).clip(0, 1), games.h[11, frame], atol=1e-4)
         assert np.allclose(flow[:, picks:].sum(axis=0), games.preferences[11, frame], atol=1e-4)
-    assert examination.probabilities(11, 4).argmax() == games.picks[11, 1]
+    assert evaluation.probabilities(11, 4).argmax() == games.picks[11, 1]

@@ -2,21 +2,21 @@ import numpy as np
 
 from ai.memory import players
 from ai.memory.pruning import compact, prune, pruned, shrink
-from ai.memory.surgery import Implant, Surgery, examine, needs, results
+from ai.memory.surgery import Overwrite, Surgery, evaluate, needs, results
 from tests.memory.conftest import begin
 from tests.reference import memory as reference
 
 
 def test_a_wiped_memory_is_no_better_than_none(champion):
-    wiped = examine(champion, Surgery(implants=(Implant(2),)))
+    wiped = evaluate(champion, Surgery(overwrites=(Overwrite(2),)))
     assert not wiped.games.h[:, 2].any()
     assert wiped.wins <= 16
-    assert examine(champion).wins == 48
+    assert evaluate(champion).wins == 48
 
 
 def test_a_transplant_makes_it_pick_as_in_the_donors_deal(champion):
-    intact = examine(champion).games
-    operated = examine(champion, Surgery(implants=(Implant(2, donor=30),))).games
+    intact = evaluate(champion).games
+    operated = evaluate(champion, Surgery(overwrites=(Overwrite(2, donor=30),))).games
     assert len(set(intact.picks[:, 0])) > 1
     assert (operated.picks[:, 0] == intact.picks[30, 0]).all()
     assert (operated.h[:, 3] == intact.h[30, 3]).all()
@@ -33,12 +33,12 @@ def test_the_table_of_needs_is_what_dropping_each_neuron_loses(champion):
 
 def test_edits_and_extra_frames_are_played_and_leave_the_network_alone(champion):
     before = champion.weights.copy()
-    examination = examine(champion, Surgery(edits=((2, champion.columns.bias, 5.0),), wait=2))
+    evaluation = evaluate(champion, Surgery(edits=((2, champion.columns.bias, 5.0),), wait=2))
     matrices = {name: matrix.copy() for name, matrix in champion.matrices().items()}
     matrices["b"][2] = 5
     expected = [reference.play(matrices, (*case[:2], 2))[2] for case in reference.cases()]
-    assert examination.games.won.tolist() == expected
-    assert len(examination.face_up(0)) == 7
+    assert evaluation.games.won.tolist() == expected
+    assert len(evaluation.face_up(0)) == 7
     assert np.array_equal(champion.weights, before)
 
 
@@ -68,4 +68,4 @@ def test_evolving_again_makes_up_for_a_dropped_neuron(champion):
 
 def test_padding_changes_no_pick():
     tiny = players.load("tiny")
-    assert np.array_equal(examine(tiny.padded(16)).games.picks, examine(tiny).games.picks)
+    assert np.array_equal(evaluate(tiny.padded(16)).games.picks, evaluate(tiny).games.picks)

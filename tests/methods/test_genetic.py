@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from ai.lab.chance import new_stream
-from ai.memory.evolution import BREEDING
+from ai.lab.rng import new_stream
+from ai.memory.evolution.breeding import BREEDING
 from ai.methods import genetic
 from tests.memory.conftest import begin
 from tests.reference.stream import StreamGenerator

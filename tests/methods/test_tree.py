@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from ai.battleship import forest, growing
-from ai.battleship.boards import revealed_at_random, tabulate
 from ai.battleship.fleets import Purpose
-from ai.battleship.growing import Shape
+from ai.battleship.shooter.boards import revealed_at_random, tabulate
 from ai.battleship.study import fresh_fleets
+from ai.battleship.trees import forest, growing
+from ai.battleship.trees.growing import Shape
 from ai.methods import tree
 
 

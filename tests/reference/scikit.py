@@ -4,8 +4,8 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 from ai.battleship.fleets import Purpose
-from ai.battleship.growing import bootstrap
-from ai.battleship.shooter import pool_of, training_table
+from ai.battleship.shooter.learner import pool_of, training_table
+from ai.battleship.trees.growing import bootstrap
 
 
 def forest_of_one(table, shape, seed, number):

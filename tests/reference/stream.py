@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ai.lab import chance
+from ai.lab import rng
 
 
 class StreamGenerator:
@@ -10,15 +10,15 @@ class StreamGenerator:
         self.stream, self.order = stream, []
 
     def random(self):
-        return chance.uniform(self.stream)
+        return rng.uniform(self.stream)
 
     def normal(self, mean, sigma):
         # A Python float would be rounded to float32 before it is added to a weight, not after.
-        return np.float64(mean + sigma * chance.normal(self.stream))
+        return np.float64(mean + sigma * rng.normal(self.stream))
 
     def integers(self, limit, size=None):
         if size is None:
-            return chance.below(self.stream, limit)
+            return rng.below(self.stream, limit)
         return np.array([self.integers(limit) for _ in range(size)])
 
     def choice(self, items):

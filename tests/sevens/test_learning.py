@@ -6,18 +6,19 @@ import pytest
 from ai.lab import files
 from ai.lab.run import Run
 from ai.methods import td
-from ai.sevens import insight, players
+from ai.sevens import players
 from ai.sevens.cards import cards_in
 from ai.sevens.editor import toggle_card
 from ai.sevens.history import History
-from ai.sevens.inputs import COUNTS, KINDS, MAX_ACTIVE, encode
-from ai.sevens.learner import SEVENS
 from ai.sevens.match import HEURISTIC, MATCH_GAME, RANDOM, Result
-from ai.sevens.names import input_names
-from ai.sevens.network import Network, add_gradient
-from ai.sevens.settings import SevensSettings
-from ai.sevens.td import RULES
-from ai.sevens.view import after
+from ai.sevens.model import explain
+from ai.sevens.model.inputs import COUNTS, KINDS, MAX_ACTIVE, encode
+from ai.sevens.model.names import input_names
+from ai.sevens.model.network import Network, add_gradient
+from ai.sevens.observation import afterstate
+from ai.sevens.td.learner import SEVENS
+from ai.sevens.td.settings import SevensSettings
+from ai.sevens.td.updates import RULES
 from tests.lab.contract import Contract
 from tests.reference import sevens as slow
 
@@ -93,7 +94,7 @@ def test_the_inputs_after_every_legal_card_equal_the_plain_ones(seed):
     history, game = History.of(deck), slow.Game(deck)
     while not game.over:
         for card, (kind, name) in itertools.product(game.legal(), enumerate(KINDS)):
-            count = encode(kind, after(history.view, card), active)
+            count = encode(kind, afterstate(history.view, card), active)
             assert np.array_equal(np.bincount(active[:count]), slow.inputs(name, game, card))
         card = int(rng.choice(game.legal()))
         history = history.then(card)
@@ -104,12 +105,12 @@ def test_the_inputs_after_every_legal_card_equal_the_plain_ones(seed):
 def test_gradients_equal_finite_differences(inputs, hidden):
     state, _, record = trained("classic", inputs=inputs, hidden=hidden, games=3)
     network, position = state.network, record.history.moves[-3].position
-    reading, gradient = insight.read(network, position), Network.zeros(network.kind, hidden)
+    reading, gradient = explain.forward_pass(network, position), Network.zeros(network.kind, hidden)
     add_gradient(gradient, 1.0, network, reading.inputs, reading.units.copy())
-    weights = [insight.Weight(int(i), unit) for i in reading.inputs for unit in range(hidden or 1)]
-    for weight in [*weights, *(insight.Weight(None, n) for n in range(len(network.output)))]:
+    weights = [explain.Weight(int(i), unit) for i in reading.inputs for unit in range(hidden or 1)]
+    for weight in [*weights, *(explain.Weight(None, n) for n in range(len(network.output)))]:
         totals = [
-            insight.read(weight.set_to(weight.of(network) + step, network), position).total
+            explain.forward_pass(weight.set_to(weight.of(network) + step, network), position).total
             for step in (-1e-3, 1e-3)
         ]
         assert weight.of(gradient) == pytest.approx((totals[1] - totals[0]) / 2e-3, abs=2e-3)
@@ -121,16 +122,19 @@ def test_the_weights_shown_at_an_update_give_its_guess(preset):
     record = trained(preset, games=20)[2]
     for number in range(1, record.update_count + 1, 7):
         update = record.update(number)
-        position = record.history.moves[record.trails[update.seat][update.index]].position
-        shown = insight.read(record.network_at(number - 1), position).chance
+        position = record.history.moves[record.trajectories[update.seat][update.index]].position
+        shown = explain.forward_pass(record.network_at(number - 1), position).chance
         assert shown == pytest.approx(update.y, abs=1e-7)
         assert number in record.burst(number)
 
 
 def test_pulls_add_up_to_the_sum():
     state, _, record = trained("strong", games=200)
-    reading = insight.read(state.network, record.history.moves[9].position)
-    total = insight.pulls(state.network, reading)[reading.inputs].sum() + state.network.output[-1]
+    reading = explain.forward_pass(state.network, record.history.moves[9].position)
+    total = (
+        explain.contributions(state.network, reading)[reading.inputs].sum()
+        + state.network.output[-1]
+    )
     assert total == pytest.approx(reading.total, abs=1e-5)
 
 
@@ -151,9 +155,9 @@ def test_strong_beats_the_heuristic():
 def test_only_a_hidden_layer_changes_its_ranking_with_the_rest_of_the_hand():
     def reorderings(network):
         view = trained("classic", games=1)[2].history.choice_near(6)
-        ranking, count = list(insight.card_values(network, view)), 0
+        ranking, count = list(explain.card_values(network, view)), 0
         for card in set(range(52)) - {*ranking, *cards_in(view.table)}:
-            edited = insight.card_values(network, toggle_card(view, card))
+            edited = explain.card_values(network, toggle_card(view, card))
             count += [other for other in edited if other in ranking] != ranking
         return count
 

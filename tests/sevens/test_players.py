@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ai.sevens import coach, insight, players
+from ai.sevens import coach, players
 from ai.sevens.cards import NAMES, card_set, cards_in
 from ai.sevens.history import History
 from ai.sevens.match import HEURISTIC, RANDOM, play_match
-from ai.sevens.settings import SevensSettings
-from ai.sevens.view import options
+from ai.sevens.model import explain
+from ai.sevens.observation import legal_actions
+from ai.sevens.td.settings import SevensSettings
 from tests.reference import sevens as slow
 
 
@@ -46,7 +47,7 @@ def test_a_gift_between_the_others_tells_the_third_seat_nothing_of_its_card():
         while not history.is_over:
             game = history.game
             if game.mover == (game.turn + 1) % 3:  # The third seat gives next.
-                futures = [history.then(card) for card in cards_in(options(history.view))]
+                futures = [history.then(card) for card in cards_in(legal_actions(history.view))]
                 views = {future.view for future in futures if not future.is_over}
                 assert len(views) <= 1
                 compared += len(futures)
@@ -108,7 +109,10 @@ def test_training_can_be_checked_by_hand_from_its_log_and_exports(glassbox):
 
 def test_a_hidden_layers_export_gives_its_values():
     network, position = players.load("champion").network, History.of(range(52)).view
-    model, reading = players.as_json(players.load("champion")), insight.read(network, position)
+    model, reading = (
+        players.as_json(players.load("champion")),
+        explain.forward_pass(network, position),
+    )
     x = np.bincount(reading.inputs[:-1], minlength=len(model["inputs"]))
     units = np.maximum(model["hidden_weights"] @ x + model["hidden_bias"], 0)
     total = units @ model["output_weights"] + model["output_bias"]

@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ai.lab.errors import UserError
+from ai.sevens.baselines import heuristic_card
 from ai.sevens.cards import NAMES, SEVEN, card_set, cards_in
 from ai.sevens.editor import toggle_card
 from ai.sevens.history import History
+from ai.sevens.observation import legal_actions
 from ai.sevens.rules import DRAW, UNDECIDED, Game, move
-from ai.sevens.view import options
-from ai.sevens.yardsticks import heuristic_card
 from tests.reference import sevens as slow
 
 decks = st.permutations(range(52))
@@ -25,7 +25,7 @@ def test_random_games_agree_with_the_plain_rules(deck, seed):
     rng, history, plain = random.Random(seed), History.of(deck), slow.Game(deck)
     while not plain.over:
         assert (history.game.mover, history.game.turn) == (plain.mover, plain.turn)
-        assert cards_in(options(history.view)) == plain.legal()
+        assert cards_in(legal_actions(history.view)) == plain.legal()
         assert heuristic_card(history.view) == slow.heuristic(plain)
         card = rng.choice(plain.legal())
         history = history.then(card)
@@ -77,5 +77,5 @@ def test_the_editor_makes_only_possible_positions(deck, moves, clicks):
         assert min(sizes) > 0
         assert sum(sizes) + view.table.bit_count() == 52
         assert not view.hand & view.table
-        assert options(view)
+        assert legal_actions(view)
         assert view.giving or not slow.can_go_out(cards_in(view.hand), cards_in(view.table))

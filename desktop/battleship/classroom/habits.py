@@ -5,18 +5,20 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF
 
 from ai.battleship.rules import SQUARE_NAMES
+from ai.lab.numerals import signed
 from ai.lab.stats import Estimate
 from ai.lab.verdicts import RATE
+from desktop.base.theme import faded
 from desktop.battleship.board import add_spots, draw_map, lay_grid
 from desktop.battleship.classroom.scene import Scene
-from desktop.shell.theme import faded
 from desktop.widgets.canvas import Canvas
-from desktop.widgets.pen import LEFT, RIGHT, Pen, signed
+from desktop.widgets.pen import LEFT, RIGHT, Pen
 
 FULL_COLOUR = 0.35
 
 
 class ClassMap(Canvas[Scene]):
+    id = "where-the-class-hides"
     title = "Where the class hides"
     about = (
         "The percentage of the class's fleets with a ship on each square, less that of random "
@@ -66,6 +68,7 @@ def draw_bar(pen: Pen, line: QRectF, name: str, score: Estimate, top: float, tex
 
 
 class ClassHabits(Canvas[Scene]):
+    id = "the-classs-habits"
     title = "The class's habits"
     about = (
         "Each bar is the class, with a line for its 95% interval, and the orange mark is chance: "

@@ -13,6 +13,7 @@ from desktop.widgets.table import Cell, TablePage
 
 
 class Ranking(TablePage[Scene]):
+    id = "whose-fleet-lasts-longest"
     title = "Whose fleet lasts longest"
     about = (
         "The shots that the chosen shooter needs for each fleet. It is one game each, so luck "
@@ -42,6 +43,7 @@ class Ranking(TablePage[Scene]):
 
 
 class ChosenGame(Canvas[Scene]):
+    id = "one-fleet"
     title = "One fleet"
     about = "The chosen fleet, and every shot at it. Hover over a square for its shot's number."
     design = (320, 300)
@@ -55,6 +57,7 @@ class ChosenGame(Canvas[Scene]):
 
 
 class Problems(TablePage[Roster]):
+    id = "fleets-that-break-the-rules"
     title = "Fleets that break the rules"
 
     def refresh(self, scene: Roster) -> None:

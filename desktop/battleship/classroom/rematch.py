@@ -24,6 +24,7 @@ def verdict(result: Rematch) -> str:
 
 
 class RematchResult(Canvas[Scene]):
+    id = "the-rematch"
     title = "The rematch"
     about = (
         f"A classic forest of {REMATCH_TREES} trees is trained on random fleets, and again on "

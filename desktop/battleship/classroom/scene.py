@@ -10,12 +10,12 @@ from ai.battleship import classroom
 from ai.battleship.classroom import Rematch, Survey
 from ai.battleship.fleets import checked_fleets
 from ai.battleship.game import Target
-from ai.battleship.players import PLAYERS
+from ai.battleship.players.opponents import PLAYERS
+from ai.battleship.players.shooters import Games
 from ai.battleship.roster import Roster
 from ai.battleship.rules import RULES, SQUARES
-from ai.battleship.shooting import Games
 from ai.lab.arrays import checked
-from desktop.shell.poses import index
+from ai.lab.files import index
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,21 +9,22 @@ from typing import Any
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QProgressBar
 
-from ai.battleship import classroom, players, roster, study
+from ai.battleship import classroom, roster, study
 from ai.battleship.classroom import Rematch
+from ai.battleship.players import opponents
+from ai.battleship.players.shooters import caveat
 from ai.battleship.roster import Roster
 from ai.battleship.rules import RULES
-from ai.battleship.shooting import caveat
 from ai.lab import tables
 from ai.lab.words import counted
+from desktop.base import dialogs
+from desktop.base.worker import Worker
 from desktop.battleship.classroom.habits import ClassHabits, ClassMap
 from desktop.battleship.classroom.ranking import ChosenGame, Problems, Ranking
 from desktop.battleship.classroom.rematch import RematchResult, verdict
 from desktop.battleship.classroom.scene import Class, Scene
-from desktop.experiment.results import Record, ResultsView
-from desktop.shell import dialogs
-from desktop.shell.poses import striking
-from desktop.shell.worker import Worker
+from desktop.views.results import Record, ResultsView
+from desktop.views.saved_state import checking_state
 from desktop.widgets.controls import STRETCH, Choice, button, frame, row
 from desktop.widgets.fitting import abridged
 from desktop.widgets.panel import Panel
@@ -63,7 +64,7 @@ class ClassView(ResultsView):
             Choice("Shooter", {}, "Shooter: "),
             Choice("Rules", {}, "Rules: "),
         )
-        self.shooter.offer({name: name for name in players.PLAYERS}, players.PLAYERS)
+        self.shooter.offer({name: name for name in opponents.PLAYERS}, opponents.PLAYERS)
         self.shooter.select("classic")
         self.rules.offer({name: name for name in RULES}, RULES)
         for choice in (self.shooter, self.rules):
@@ -85,7 +86,7 @@ class ClassView(ResultsView):
 
     def recover(self, found: Any) -> None:
         self._coming = Record(object(), lambda: found)
-        self._worker.ask(striking()(partial(Scene.from_json, found)), self._show)
+        self._worker.ask(checking_state()(partial(Scene.from_json, found)), self._show)
 
     def open(self, path: Path | None = None) -> None:
         kinds = f"Tables ({' '.join(f'*{suffix}' for suffix in tables.SUFFIXES)})"
@@ -118,7 +119,7 @@ class ClassView(ResultsView):
         name, rules, old = self.shooter.value, self.rules.value, self.scene
 
         def work() -> Iterator[float | tuple[Scene, str]]:
-            group, shooter = make(), players.shooter(name, rules)
+            group, shooter = make(), opponents.shooter(name, rules)
             fleets = group.roster.fleets
             for games in study.evaluate(shooter, fleets, rules, at_once=GAMES_AT_ONCE):
                 yield len(games.fleets) / len(fleets)

@@ -14,6 +14,7 @@ from desktop.widgets.pen import Pen
 
 
 class Bout(Canvas[Scene]):
+    id = "one-game"
     title = "One game"
     about = (
         "A fleet that the chosen placer hid, and every shot that the chosen shooter needed to sink "

@@ -3,11 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
+from desktop.views.curve import CurvePlot
 from desktop.widgets.chart import Chart, Line
-from desktop.widgets.curve import CurvePlot
 
 
 class HeadToHead(CurvePlot):
+    id = "against-each-other"
     title = "Against each other"
     about = (
         "The latest shooter against the latest placer. It rises when the placer retrains and falls "
@@ -23,6 +24,7 @@ class HeadToHead(CurvePlot):
 
 
 class AgainstFixed(CurvePlot):
+    id = "against-fixed-opponents"
     title = "Against fixed opponents"
     about = (
         "Each side against an opponent that never changes. A shooter that really improves needs "

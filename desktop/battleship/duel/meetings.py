@@ -7,11 +7,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QRectF
 
-from ai.battleship.duel import DUEL, setbacks
-from ai.battleship.shooter import CURVE_GAMES
+from ai.battleship.duel.learner import DUEL
+from ai.battleship.duel.meetings import setbacks
+from ai.battleship.shooter.learner import CURVE_GAMES
+from desktop.base.theme import theme
 from desktop.battleship.board import shade
 from desktop.battleship.duel.scene import Scene
-from desktop.shell.theme import theme
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.pen import LEFT, RIGHT, Pen, cell, inset
 
@@ -23,6 +24,7 @@ LEAST_SPREAD = 10
 
 
 class Meetings(Canvas[Scene]):
+    id = "every-shooter-against-every-placer"
     title = "Every shooter against every placer"
     about = (
         f"Mean shots over {CURVE_GAMES} fresh fleets, for each pair so far. **Progress** is "

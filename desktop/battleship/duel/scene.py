@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from ai.battleship import duel
-from ai.battleship.duel import DuelSettings, DuelState, Turn
-from ai.battleship.placing import Placer
-from ai.battleship.shooting import Shooter
+from ai.battleship.duel import meetings
+from ai.battleship.duel.settings import DuelSettings
+from ai.battleship.duel.turns import DuelState, Turn
+from ai.battleship.players.placers import Placer
+from ai.battleship.players.shooters import Shooter
 from ai.lab.stats import Estimate
-from desktop.shell.stepping import Place
+from desktop.views.stepping import Place
 
 DuelPlace = Place[DuelSettings, DuelState, Turn]
 Pair = tuple[int, int]
@@ -47,4 +48,4 @@ class Scene:
     @property
     def meetings(self) -> dict[Pair, Estimate]:
         """Those that have been measured so far."""
-        return duel.table(self.state, self.place.run.curve.values())
+        return meetings.table(self.state, self.place.run.curve.values())

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from ai.battleship.placer import PlacerState, Ranking, ranking
+from ai.battleship.placer.learner import PlacerState, Ranking, ranking
 from ai.battleship.rules import SQUARES
+from desktop.base.theme import faded
 from desktop.battleship.board import draw_fleet, draw_sea, lay_grid
 from desktop.battleship.placer.scene import Scene
-from desktop.shell.theme import faded
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.controls import button
 from desktop.widgets.pen import LEFT, RIGHT, Pen, cell, inset
@@ -20,6 +20,7 @@ LOWEST = 20
 
 
 class Candidates(Canvas[Scene]):
+    id = "the-candidates-ranked"
     title = "The candidates, ranked"
     about = (
         "To hide a fleet, the placer draws many random ones, **predicts the shots for each, and "

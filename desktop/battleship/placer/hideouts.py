@@ -5,7 +5,7 @@ from typing import Protocol
 
 from PySide6.QtCore import QRectF
 
-from ai.battleship.placing import RANDOM, Placer
+from ai.battleship.players.placers import RANDOM, Placer
 from ai.battleship.rules import SQUARE_NAMES
 from ai.battleship.study import HIDEOUT_FLEETS, hideouts
 from ai.lab.arrays import Array
@@ -22,6 +22,7 @@ class HasPlacer(Protocol):
 
 
 class Hideouts(Canvas[HasPlacer]):
+    id = "where-it-hides"
     title = "Where it hides"
     about = (
         "How often each square holds a ship, in the fleets that the placer chooses. Random fleets "

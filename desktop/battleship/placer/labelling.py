@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from ai.battleship.game import Target
-from ai.battleship.placer import game_of
+from ai.battleship.placer.learner import game_of
 from ai.battleship.rules import SHIP_SQUARES, SQUARE_NAMES, SQUARES
+from desktop.base.theme import faded, theme
 from desktop.battleship.board import add_spots, draw_target, lay_grid
 from desktop.battleship.placer.scene import Scene
-from desktop.shell.theme import faded, theme
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.chart import Chart, Line
 from desktop.widgets.pen import Pen
@@ -26,6 +26,7 @@ def draw_game(pen: Pen, area: QRectF, target: Target) -> None:
 
 
 class LabelledFleet(Canvas[Scene]):
+    id = "a-fleet-is-labelled"
     title = "A fleet is labelled"
     about = (
         "A random fleet, and every shot that the shooter needed to sink it. This game becomes "
@@ -65,6 +66,7 @@ class LabelledFleet(Canvas[Scene]):
 
 
 class Predictions(Plot[Scene]):
+    id = "predicted-against-actual-shots"
     title = "Predicted against actual shots"
     about = (
         "Each dot is a fleet of this batch. The placer predicted its shots **before it saw the "

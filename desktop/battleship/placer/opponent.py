@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from ai.battleship.players import PLAYERS
-from ai.battleship.yardsticks import YARDSTICKS
+from ai.battleship.players.baselines import BASELINES
+from ai.battleship.players.opponents import PLAYERS
 from ai.lab.files import SUFFIX
-from desktop.shell import dialogs
-from desktop.shell.trainer import Trainer
+from desktop.base import dialogs
+from desktop.views.trainer import Trainer
 from desktop.widgets.controls import Choice
 from desktop.widgets.fitting import abridged
 
@@ -28,7 +28,7 @@ class Opponent(Choice):
         if place := self._trainer.place:
             name = place.run.settings.shooter
             text, trees = abridged(Path(name).stem, 25), place.run.settings.shooter_trees
-            if trees and name not in YARDSTICKS:
+            if trees and name not in BASELINES:
                 text += f", up to {trees:,} trees"
             self.select(name if name in PLAYERS else FILE, text)
 

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ai.battleship.placer import FLEETS_A_ROUND, Labelling, PlacerSettings, PlacerState
-from ai.battleship.placing import RANDOM, Placer
-from desktop.shell.stepping import Place
+from ai.battleship.placer.learner import FLEETS_A_ROUND, Labelling, PlacerState
+from ai.battleship.placer.settings import PlacerSettings
+from ai.battleship.players.placers import RANDOM, Placer
+from desktop.views.stepping import Place
 
 PlacerPlace = Place[PlacerSettings, PlacerState, Labelling]
 GROWN = FLEETS_A_ROUND + 1

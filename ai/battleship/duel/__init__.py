@@ -1,0 +1,1 @@
+"""The learner in which a shooter and a placer train against each other."""

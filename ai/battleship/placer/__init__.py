@@ -1,0 +1,1 @@
+"""The learner that hides a fleet."""

@@ -1,0 +1,1 @@
+"""Shooters and placers: the learned ones and the baselines."""

@@ -1,0 +1,1 @@
+"""Decision trees and forests, and the features that they read."""

@@ -1,0 +1,1 @@
+"""Compiling with numba, and caching the result. No other folder imports numba."""

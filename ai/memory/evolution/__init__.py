@@ -1,0 +1,1 @@
+"""The learner: a genetic algorithm on a recurrent network's weights."""

@@ -1,0 +1,1 @@
+"""The value network: its inputs, its forward pass, and how to explain it."""

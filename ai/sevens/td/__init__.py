@@ -1,0 +1,1 @@
+"""The learner: TD(λ) by self-play."""

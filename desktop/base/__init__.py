@@ -1,0 +1,1 @@
+"""The theme, workers and dialogs, which every other layer uses."""

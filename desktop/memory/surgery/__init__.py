@@ -1,0 +1,1 @@
+"""Surgery: changing one network by hand, and seeing which cases it still wins."""

@@ -1,0 +1,51 @@
+"""Each seat's win chance over the game, before and after the game's updates."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ai.sevens.history import SEATS
+from ai.sevens.td.record import Kind
+from desktop.base.theme import faded
+from desktop.sevens.td.scene import Scene
+from desktop.widgets.chart import Chart, Line, percent, series_style
+from desktop.widgets.plot import Plot
+
+SYMBOLS = ("o", "s", "t1")
+
+
+class WinChance(Plot[Scene]):
+    id = "win-chance-over-this-game"
+    title = "Win chance over this game"
+    about = (
+        "How the network rates each seat's position after each of that seat's moves. Solid lines "
+        "use the weights from before this game, and dashed lines those from after it.\n\nA good "
+        "judge's **guesses agree over time**: they drift as cards appear, and end near the result. "
+        "Every update pulls an earlier point toward a later one. Click a point to go there."
+    )
+
+    def __init__(self, go: Callable[[int], None]) -> None:
+        super().__init__()
+        self._go = go
+
+    def chart(self, scene: Scene) -> Chart:
+        self.caption("solid: before its updates · dashed: after")
+        record, (before, after) = scene.record, scene.record.chances
+        lines = []
+        for seat, trajectory in enumerate(record.trajectories):
+            colour, moves, name = series_style(seat)[0], np.array(trajectory, int), SEATS[seat]
+            won = " won" * (scene.event.is_final and record.history.game.winner == seat)
+            lines += [
+                Line(f"{name}, after", moves + 1, after[moves], faded(colour, 0.8), "", 1, 1.3),
+                Line(name, moves + 1, before[moves], colour, name + won, symbol=SYMBOLS[seat]),
+            ]
+        seen = np.concatenate([before, after, [scene.reading.chance]])
+        low, high = np.floor(seen.min() * 10) / 10, np.ceil(seen.max() * 10 + 1e-9) / 10
+        is_move = scene.event.kind in (Kind.MOVE, Kind.UPDATE)
+        dot = (scene.number + 1, before[scene.number]) if is_move else None
+        x_range, now = (0, max(len(before), 1)), scene.event.moves
+        return Chart(lines, "move", x_range, (low, min(high, 1)), {}, now, dot, y_format=percent)
+
+    def pick(self, line: Line, index: int) -> None:
+        assert self.scene
+        self._go(self.scene.record.move_cursors[int(line.x[index])])

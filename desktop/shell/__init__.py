@@ -1,1 +1,0 @@
-"""What holds the three games: the window, its theme, workers and timelines."""

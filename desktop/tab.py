@@ -1,0 +1,170 @@
+"""A game's tab. Its code is imported, and each view is built, when it is first needed."""
+
+from collections.abc import Callable
+from functools import partial
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from ai.lab.files import AnyRun
+from ai.lab.game import Game
+from ai.lessons.lesson import EXPERIMENT, PLAY, TRAIN
+from desktop.base.worker import Worker
+from desktop.declaration import Views
+from desktop.views.autosave import Autosave, Items, items_of
+from desktop.views.play import PlayView
+from desktop.views.preparing import Preparing
+from desktop.views.saved_runs import SavedRuns
+from desktop.views.train import AnyTrainView
+from desktop.views.view import View
+from desktop.widgets.cover import Question
+
+if TYPE_CHECKING:
+    from desktop.experiment.view import Experiment
+
+MODES = {PLAY: "Play", TRAIN: "Train", EXPERIMENT: "Experiment"}
+
+
+class Tab(QStackedWidget):
+    turned = Signal()
+    """Another view is shown."""
+
+    def __init__(self, game: Game, autosave: Autosave | None) -> None:
+        super().__init__()
+        self._autosave = autosave
+        self.game, self.mode, self.learner = game, TRAIN, next(iter(game.methods))
+        self.views: Views | None = None
+        self.trains: dict[str, AnyTrainView] = {}
+        self.experiments: dict[str, Experiment] = {}
+        self.play: PlayView | None = None
+        self._waiting: list[Callable[[], object]] = []
+        self.question: Question | None = None
+        self._saved_runs: list[SavedRuns] = []
+        self._loader = Worker(self)
+        self.addWidget(Preparing())
+
+    @property
+    def view(self) -> View | None:
+        shown = self.currentWidget()
+        for experiment in self.experiments.values():
+            if experiment is shown:
+                return experiment.section
+        return shown if isinstance(shown, View) else None
+
+    def all_views(self) -> list[View]:
+        sections = [view for each in self.experiments.values() for view in each.sections.values()]
+        return [*self.trains.values(), *([self.play] if self.play else []), *sections]
+
+    def when_loaded(self, action: Callable[[], object]) -> None:
+        """Do something once the game's code has been imported: now, if it has."""
+        if self.views:
+            action()
+            return
+        self._waiting.append(action)
+        if not self._loader.busy:
+            self._loader.ask(lambda: resolve_name(self.game.views), self._loaded)
+
+    def turn_to(self, mode: str = "", learner: str = "") -> None:
+        self.mode, self.learner = mode or self.mode, learner or self.learner
+        self.when_loaded(self._show)
+        self.turned.emit()
+
+    def open(self, run: AnyRun) -> None:
+        def adopt() -> None:
+            self.train_view(run.learner.name, begin=False).trainer.switch(
+                "opening a run", lambda: run
+            )
+
+        self.when_loaded(adopt)
+        self.turn_to(TRAIN, run.learner.name)
+
+    def cover(self, question: Question | None) -> None:
+        """Keep a question over whichever view is shown."""
+        self.question = question
+        for view in self.all_views():
+            view.cover(question if view is self.view else None)
+
+    def end_lesson(self) -> None:
+        """Show all the panels again, and the user's own results."""
+        self.cover(None)
+        for experiment in self.experiments.values():
+            for section in experiment.sections.values():
+                section.give_back()
+        for view in self.all_views():
+            view.focus_on(())
+        for train in self.trains.values():
+            if place := train.trainer.place:
+                train.restore_state({})
+                train.trainer.run_list.give_back(place.run)
+
+    def trained(self, learner: str) -> tuple[AnyRun, int] | None:
+        place = self.trains[learner].trainer.place if learner in self.trains else None
+        return (place.run, place.done) if place else None
+
+    def train_view(self, learner: str, begin: bool = True) -> AnyTrainView:
+        """A new one begins a run, unless the caller has one for it."""
+        assert self.views
+        if learner not in self.trains:
+            self.trains[learner] = self.views.train[learner]()
+            self.addWidget(self.trains[learner])
+            if self._autosave:
+                view = self.trains[learner]
+                self._saved_runs.append(SavedRuns(self._autosave, view.trainer, begin))
+                view.restore(self._autosave)
+            elif begin:
+                self.trains[learner].trainer.begin()
+        return self.trains[learner]
+
+    def autosave_items(self) -> Items:
+        """Its runs, where each timeline stands, and what its views and experiments have made."""
+        return items_of(*self._saved_runs, *self.trains.values(), *self.experiments.values())
+
+    def _loaded(self, views: Views) -> None:
+        self.views = views
+        while self._waiting:
+            self._waiting.pop(0)()
+
+    def _show(self) -> None:
+        if self.mode == TRAIN:
+            self.setCurrentWidget(self.train_view(self.learner))
+        else:
+            self.setCurrentWidget(self._play() if self.mode == PLAY else self._experiment())
+        self.cover(self.question)
+        if self.view and self.isVisible():
+            self.view.setFocus()
+        self.turned.emit()
+
+    def _play(self) -> QWidget:
+        assert self.views
+        if not self.play:
+            self.play = self.views.play(self.trained)
+            self.addWidget(self.play)
+            self.play.new_game()
+        return self.play
+
+    def _experiment(self) -> QWidget:
+        # These bring in the plots, which the window does not wait for when it opens.
+        from desktop.experiment.section import Context
+        from desktop.experiment.view import Experiment
+
+        assert self.views
+        if self.learner not in self.experiments:
+            context = Context(
+                self.game,
+                self.train_view(self.learner).trainer,
+                lambda: [view.trainer for view in self.trains.values()],
+                partial(self.turn_to, TRAIN, self.learner),
+                partial(self._face, self.learner),
+            )
+            self.experiments[self.learner] = Experiment(
+                context, self.views.experiments, self._autosave
+            )
+            self.addWidget(self.experiments[self.learner])
+        return self.experiments[self.learner]
+
+    def _face(self, learner: str) -> None:
+        self.turn_to(PLAY)
+        if self.play:
+            self.play.face_trained(learner)

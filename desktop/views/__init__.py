@@ -1,0 +1,1 @@
+"""What Play, Train and Experiment views are built on: timelines, trainers and autosave."""

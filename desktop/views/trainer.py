@@ -1,0 +1,196 @@
+"""A learner's runs in the window: beginning, forking, showing and removing them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from ai.lab.learner import Learner, R, S, St
+from ai.lab.run import Run
+from desktop.base.heap import release_memory
+from desktop.views.driver import Driver
+from desktop.views.run_list import RunList, is_untouched
+from desktop.views.stepping import END, Navigator, Place, Size
+
+
+class Change(QUndoCommand):
+    """An undoable change that has two directions."""
+
+    def __init__(self, text: str, do: Callable[[], object], undo: Callable[[], object]) -> None:
+        super().__init__(text)
+        self._do, self._undo = do, undo
+
+    def redo(self) -> None:
+        self._do()
+
+    def undo(self) -> None:
+        self._undo()
+
+
+@dataclass
+class _Switch:
+    """From one run to another. A burst of edits to one thing goes on moving its end."""
+
+    old: Place[Any, Any, Any]
+    new: Place[Any, Any, Any]
+    subject: str
+
+
+class Trainer(Driver[S, St, R]):
+    """Nothing replaces a run: Reset, a preset, a setting or an edit adds one, and can be undone."""
+
+    switched = Signal()
+    """Another run is shown."""
+
+    def __init__(
+        self,
+        parent: QObject,
+        learner: Learner[S, St, R],
+        sizes: Sequence[Size[R]],
+        navigator: Navigator[S, St, R],
+        describe: Callable[[Place[S, St, R]], str],
+    ) -> None:
+        super().__init__(parent, learner, sizes, navigator, describe)
+        self.run_list: RunList[S, St, R] = RunList()
+        self.undo_stack = QUndoStack(self, undoLimit=30)
+        self._latest: _Switch | None = None
+        self.undo_stack.indexChanged.connect(self._end_burst)
+
+    @property
+    def runs(self) -> list[Run[S, St, R]]:
+        return self.run_list.runs
+
+    def number(self, run: Run[S, St, R]) -> int:
+        return self.run_list.number(run)
+
+    def begin(self, preset: str = "", settings: S | None = None, seed: int | None = None) -> None:
+        """Start a new run, by default with the seed of the one that is shown."""
+        chosen = seed if seed is not None else self.place.run.seed if self.place else 0
+        begin = partial(Run.begin, self.learner, preset, settings, chosen)
+        self.switch("new run", begin, 0, subject="seed" * (seed is not None))
+
+    def reset(self) -> None:
+        if place := self.place:
+            self.begin(place.run.preset, place.run.settings)
+
+    def change_settings(self, settings: S) -> None:
+        """Go on from here as a fork if the settings allow it, and otherwise start again."""
+        if not (place := self.place):
+            return
+        run, done = place.run, place.done
+        current = run.settings_after(done)
+        if place.is_ending or not settings.can_follow(current):
+            done = 0
+        fork, keys = partial(run.what_if, done, settings), " ".join(settings.differences(current))
+        self.switch("change of settings", fork, done + 1, 0, subject=keys)
+
+    def edit(self, state: St, subject: str, value: str) -> None:
+        """Fork with a state in which one thing was set to a value, and stay at this place."""
+        if place := self.place:
+            burst, change = self._burst(subject), f"{subject} set to {value}"
+            parent = burst.old.run if burst else place.run
+            fork = partial(parent.fork, state.round, change, state=state)
+            self.switch(change, fork, place.round, place.cursor, subject=subject)
+
+    def switch(
+        self,
+        why: str,
+        make: Callable[[], Run[S, St, R]],
+        round_: int | None = None,
+        cursor: int = END,
+        then: Callable[[], object] | None = None,
+        subject: str = "",
+    ) -> None:
+        """Show the run that `make` gives, by default at its end. `make` is called on the worker.
+
+        Changes to one `subject`, with no training between them, are one run and one step to undo.
+        """
+
+        def arrive() -> Iterator[Place[S, St, R] | None]:
+            run = make()
+            where = self._navigator.landing(run) if round_ is None else (round_, cursor)
+            for place in self._navigator.go(run, *where):  # noqa: B007
+                yield None
+            yield place
+
+        def adopt(new: Place[S, St, R] | None) -> None:
+            if not new:
+                return
+            if self.place and new.run is self.place.run:
+                self._show(new)
+            elif burst := self._burst(subject):
+                self.run_list.forget(burst.new.run)
+                burst.new = new
+                self._adopt(new)
+            elif self.place:
+                made = _Switch(self.place, new, subject)
+                self.undo_stack.push(
+                    Change(why, lambda: self._adopt(made.new), lambda: self._adopt(made.old))
+                )
+                self._latest = made
+            else:
+                self._adopt(new)
+            if then:
+                then()
+
+        self.stop()
+        self._patience.start()
+        self._worker.stream(arrive, adopt, self._take_step)
+
+    def remove(self, run: Run[S, St, R]) -> None:
+        """Take a run off the list, which has to have another. This can be undone."""
+
+        def drop() -> None:
+            self.run_list.remove(run)
+            release_memory()
+            self.switched.emit()
+
+        def restore() -> None:
+            self.run_list.keep(run)
+            self.switched.emit()
+
+        def push() -> None:
+            self.undo_stack.push(Change("removing a run", drop, restore))
+
+        if self.place and self.place.run is run:
+            other = next(other for other in reversed(self.runs) if other is not run)
+            self.switch("leaving a run", lambda: other, then=push)
+        else:
+            push()
+
+    def _burst(self, subject: str) -> _Switch | None:
+        """The latest switch, if another change to this subject is to take its place."""
+        latest, place = self._latest, self.place
+        if (
+            subject
+            and latest
+            and place
+            and (latest.subject, latest.new.run) == (subject, place.run)
+        ):
+            return latest if is_untouched(place.run, place.done) else None
+        return None
+
+    def _end_burst(self) -> None:
+        self._latest = None
+
+    def _adopt(self, place: Place[S, St, R]) -> None:
+        if self.place:
+            self.stop()
+            self.run_list.leave(self.place.run, self.place.done, place.run)
+            release_memory()
+        self.run_list.keep(place.run)
+        self._measurer.cancel()
+        self.place = place
+        self.switched.emit()
+        self._show(place)
+
+    def _give_up(self, reason: str) -> None:
+        super()._give_up(reason)
+        if not self.place:
+            self.begin()
+
+
+AnyTrainer = Trainer[Any, Any, Any]

@@ -1,0 +1,1 @@
+"""The main window, which puts all the other parts together."""

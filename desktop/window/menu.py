@@ -1,0 +1,145 @@
+"""The menus of rare actions, the keys that work everywhere, and the look that is remembered."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Protocol
+
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
+from PySide6.QtWidgets import QMenu
+
+from ai import catalog
+from ai.lessons import lesson as lessons
+from desktop.base import dialogs
+from desktop.base.theme import theme
+from desktop.lessons.card import LessonCard
+from desktop.lessons.editor import LessonEditor
+from desktop.tab import Tab
+from desktop.widgets.prose import glossary
+from desktop.window.documents import Documents, recent_files
+from desktop.window.header import Header
+from desktop.window.preferences import TEXT_SIZES, add_preference, remember
+
+_GAMES = ", ".join(game.title for game in catalog.GAMES.values())
+KEYS = f"""### Keys
+
+| Key | Does |
+|---|---|
+| **Space** | Run or pause |
+| **Right, Left** | Step, back |
+| **Page Down, Page Up** | The same; in a lesson, next and previous |
+| **Home** | Go to the start |
+| **S** | Settings |
+| **P** or **F5** | Projector mode, on and off |
+| **1** to **6** | One panel alone |
+| **Escape** | Leave a board; show all the panels |
+| **Tab** | Move the focus. On a board, arrows move and Enter clicks |
+| **N, U, H, T** | In Play: new game, undo, hint, show its thinking |
+| **Ctrl+1** to **{len(catalog.GAMES)}** | {_GAMES} |
+| **Alt+1, 2, 3** | Play, Train, Experiment |
+| **Ctrl+L** | Add this moment to my lesson |
+| **Ctrl+O, S, E, Z** | Open, save, export, undo |
+"""
+
+
+class Commands(Protocol):
+    """What the menus and the keys need of the window."""
+
+    header: Header
+    documents: Documents
+    card: LessonCard
+    editor: LessonEditor
+    tabs: dict[str, Tab]
+
+    @property
+    def tab(self) -> Tab: ...
+    def turn_to(self, game: str) -> None: ...
+    def page(self, by: int) -> None: ...
+    def add_moment(self) -> None: ...
+    def project(self, is_on: bool) -> None: ...
+    def close(self) -> bool: ...
+
+
+def _add(menu: QMenu, text: str, action: Callable[[], object], keys: str = "") -> QAction:
+    """Its keys work also while the header is hidden."""
+    made, window = menu.addAction(text, lambda: action()), menu.parentWidget()
+    made.setShortcut(QKeySequence(keys))
+    assert window
+    window.addAction(made)
+    return made
+
+
+def _main_menu(window: Commands) -> QMenu:
+    menu, documents = QMenu(window.header.window()), window.documents
+    _add(menu, "Open…", documents.open, "Ctrl+O")
+    recent = menu.addMenu("Open recent")
+
+    def list_recent() -> None:
+        recent.clear()
+        for path in recent_files():
+            recent.addAction(path.name.replace("&", "&&"), partial(documents.open, path))
+        recent.setEnabled(not recent.isEmpty())
+
+    menu.aboutToShow.connect(list_recent)
+    _add(menu, "Save this run…", documents.save, "Ctrl+S")
+    _add(menu, "Export its model as JSON…", documents.export_model, "Ctrl+E")
+    menu.addSeparator()
+    _add(menu, "Undo", lambda: window.tab.view.undo() if window.tab.view else None, "Ctrl+Z")
+    _add(menu, "Redo", lambda: window.tab.view.redo() if window.tab.view else None, "Ctrl+Shift+Z")
+    menu.addSeparator()
+    add_preference(menu, "Theme", "theme", ("System", "Light", "Dark"))
+    add_preference(menu, "Text size", "text", TEXT_SIZES)
+    animations = menu.addAction("Animations")
+    animations.setCheckable(True)
+    animations.setChecked(theme.animate)
+    animations.toggled.connect(partial(remember, "animate"))
+    menu.addSeparator()
+    terms = "\n\n".join(f"**{term}**: {meaning}" for term, meaning in glossary().items())
+    _add(menu, "Keys", lambda: dialogs.explain(window.header.menu, KEYS, 540), "F1")
+    _add(
+        menu,
+        "Terms",
+        lambda: dialogs.explain(window.header.menu, f"### Terms\n\n{terms}", 540),
+        "F2",
+    )
+    _add(menu, "Quit", window.close, "Ctrl+Q")
+    return menu
+
+
+def _lessons_menu(window: Commands) -> QMenu:
+    menu = QMenu(window.header.window())
+
+    def copy() -> None:
+        if window.card.lesson:
+            window.editor.take(window.card.lesson)
+            window.editor.show()
+
+    for game in catalog.GAMES.values():
+        for name, title in game.lessons.items():
+            _add(
+                menu,
+                f"{game.title}: {title}",
+                partial(window.documents.open, lessons.shipped()[name]),
+            )
+    _add(menu, "Open a lesson…", window.documents.open)
+    menu.addSeparator()
+    _add(menu, "Add this moment to my lesson", window.add_moment, "Ctrl+L")
+    copying = _add(menu, "Copy the open lesson into mine", copy)
+    _add(menu, "My lesson…", window.editor.show)
+    menu.aboutToShow.connect(lambda: copying.setEnabled(bool(window.card.lesson)))
+    return menu
+
+
+def build_menus(window: Commands) -> None:
+    header = window.header
+    header.menu.setMenu(_main_menu(window))
+    header.lessons.setMenu(_lessons_menu(window))
+    keys: dict[str, Callable[[], object]] = {
+        "PgDown": partial(window.page, 1),
+        "PgUp": partial(window.page, -1),
+        "S": header.settings.toggle,
+    }
+    keys |= dict.fromkeys(("P", "F5"), lambda: window.project(not theme.projecting))
+    keys |= {f"Ctrl+{n}": partial(window.turn_to, game) for n, game in enumerate(window.tabs, 1)}
+    keys |= {f"Alt+{n}": made.click for n, made in enumerate(header.modes.buttons.values(), 1)}
+    for key, action in keys.items():
+        QShortcut(QKeySequence(key), header.window()).activated.connect(action)

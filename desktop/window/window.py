@@ -1,0 +1,183 @@
+"""The main window."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from ai import catalog
+from ai.coursework.agent import Agent
+from ai.lab.files import AnyRun
+from ai.lessons import lesson as lessons
+from ai.lessons.lesson import PLAY, TRAIN, Lesson
+from desktop.base import dialogs
+from desktop.base.theme import theme
+from desktop.base.worker import Worker
+from desktop.lessons.card import LessonCard
+from desktop.lessons.editor import LessonEditor
+from desktop.tab import MODES, Tab
+from desktop.views.autosave import Autosave, Items, items_of
+from desktop.views.timeline import Speed
+from desktop.views.train import TrainView
+from desktop.widgets.controls import column, frame
+from desktop.window.documents import Documents
+from desktop.window.header import Header
+from desktop.window.menu import build_menus
+from desktop.window.preferences import restore_look
+from desktop.window.welcome import Welcome
+
+DESIGN_WIDTH, DESIGN_HEIGHT = 1280, 720
+FIRST_SIZE = QSize(1440, 900)
+TITLE_BAR = 50
+
+
+class Window(QMainWindow):
+    def __init__(
+        self,
+        document: Lesson | AnyRun | None = None,
+        remember: bool = True,
+        state_folder: Path | None = None,
+    ) -> None:
+        """Open work is autosaved under `state_folder`. Without one, none is."""
+        super().__init__()
+        self.setWindowTitle("Glassbox")
+        self._remember = remember
+        theme.projecting = False
+        restore_look()
+        self.setMinimumSize(960, 560)
+        self.header = Header(catalog.GAMES.values(), MODES)
+        self.autosave = Autosave(self, state_folder, self._autosave_items) if state_folder else None
+        self.tabs = {name: Tab(game, self.autosave) for name, game in catalog.GAMES.items()}
+        self._stack = QStackedWidget()
+        for tab in self.tabs.values():
+            self._stack.addWidget(tab)
+            tab.turned.connect(self._show_header)
+        self.card = LessonCard(self._raise_tab)
+        self.editor = LessonEditor(self, self.card.begin)
+        self.documents = Documents(self, lambda: self.tab, self.show_document)
+        self.welcome = Welcome(
+            {
+                "Play a game": lambda: self.tab.turn_to(PLAY),
+                "Watch it learn": self._watch,
+                "Start the lesson": self._teach,
+            }
+        )
+        strips = (self.header, self.documents.notice, self.welcome, self.card)
+        parts = column(*strips, (self._stack, 1), gap=0)
+        self.setCentralWidget(frame("", parts))
+
+        self.header.game_chosen.connect(self.turn_to)
+        self.header.modes.chosen.connect(lambda mode: self.tab.turn_to(mode))
+        self.header.learners.chosen.connect(lambda name: self.tab.turn_to(learner=name))
+        self.header.settings.toggled.connect(self._show_header)
+        self.header.projector.clicked.connect(partial(self.project, True, True))
+        build_menus(self)
+        if self.autosave:
+            self.autosave.complained.connect(self.documents.complain)
+            self.editor.restore(self.autosave)
+        geometry = QSettings().value("geometry") if remember else None
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            room = self.screen().availableSize()
+            self.resize(room.boundedTo(FIRST_SIZE))
+            if remember and room.height() < FIRST_SIZE.height() + TITLE_BAR:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+        if document:
+            self.show_document(document)
+        else:
+            self.turn_to(next(iter(self.tabs)))
+
+    @property
+    def tab(self) -> Tab:
+        shown = self._stack.currentWidget()
+        assert isinstance(shown, Tab)
+        return shown
+
+    def turn_to(self, game: str, mode: str = "") -> None:
+        self._raise_tab(game).turn_to(mode)
+
+    def show_document(self, document: Lesson | AnyRun) -> None:
+        self.welcome.hide()
+        if isinstance(document, Lesson):
+            self.header.settings.setChecked(False)
+            self.card.begin(document)
+        else:
+            self._raise_tab(document.learner.game).open(document)
+
+    def page(self, by: int) -> None:
+        """A clicker's two keys turn a lesson's steps, or else step the transport."""
+        if self.card.lesson:
+            self.card.turn(by)
+        elif isinstance(self.tab.view, TrainView):
+            self.tab.view.transport.step(by)
+
+    def add_moment(self) -> None:
+        self.editor.add(self.tab)
+        self.editor.show()
+
+    def project(self, is_on: bool, full_screen: bool = True) -> None:
+        theme.projecting = is_on
+        self.header.setVisible(not is_on)
+        self.welcome.hide()
+        theme.apply()
+        if full_screen:
+            others = self.windowState() & ~Qt.WindowState.WindowFullScreen
+            self.setWindowState(others | Qt.WindowState.WindowFullScreen if is_on else others)
+        if is_on and self.tab.view and not self.card.lesson:
+            self.tab.view.say("Projector mode. P leaves it, and F1 lists the keys.")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # In steps of an eighth, because restyling every widget takes a moment.
+        fit = min(self.width() / DESIGN_WIDTH, (self.height() + TITLE_BAR) / DESIGN_HEIGHT)
+        zoom = max(int(fit * 8) / 8, 0.75)
+        if zoom != theme.zoom:
+            theme.apply(zoom=zoom)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.editor.writer.finish()
+        trouble = self.autosave and self.autosave.close()
+        loss = f"Your latest work could not be autosaved. {trouble}\n\nQuit, and lose it?"
+        if trouble and not dialogs.confirm(self, loss, "Quit and lose it"):
+            event.ignore()
+            return
+        if self._remember and not theme.projecting:
+            QSettings().setValue("geometry", self.saveGeometry())
+        for timer in self.findChildren(QTimer):
+            timer.stop()
+        self.editor.close()
+        self.documents.writer.finish()
+        Worker.stop_all(seconds=0.3)
+        Agent.end_all()
+        if self.autosave:
+            self.autosave.release()
+
+    def _autosave_items(self) -> Items:
+        return items_of(self.editor, *self.tabs.values())
+
+    def _raise_tab(self, game: str) -> Tab:
+        self._stack.setCurrentWidget(self.tabs[game])
+        self._show_header()
+        return self.tab
+
+    def _watch(self) -> None:
+        tab = self.tab
+        tab.turn_to(TRAIN)
+        tab.when_loaded(lambda: tab.train_view(tab.learner).trainer.play_when_ready(Speed.LAPSE))
+
+    def _teach(self) -> None:
+        name = next(iter(self.tab.game.lessons or lessons.shipped()))
+        self.documents.open(lessons.shipped()[name])
+
+    def _show_header(self) -> None:
+        tab, header = self.tab, self.header
+        header.games[tab.game.id].setChecked(True)
+        header.modes.select(tab.mode)
+        labels = {name: method.title for name, method in tab.game.methods.items()}
+        header.learners.setVisible(len(labels) > 1 and tab.mode != PLAY)
+        if list(header.learners.buttons) != list(labels):
+            header.learners.offer(labels)
+        header.learners.select(tab.learner)
+        header.settings.setVisible(tab.mode == TRAIN)
+        if isinstance(tab.view, TrainView):
+            tab.view.show_settings(header.settings.isChecked())
