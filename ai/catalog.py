@@ -5,13 +5,14 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from ai.battleship import declaration as battleship
+from ai.inarow import declaration as inarow
 from ai.lab import files
 from ai.lab.game import Game
 from ai.lab.learner import AnyLearner, choose
 from ai.memory import declaration as memory
 from ai.sevens import declaration as sevens
 
-GAMES = {game.id: game for game in (sevens.GAME, memory.GAME, battleship.GAME)}
+GAMES = {game.id: game for game in (sevens.GAME, memory.GAME, battleship.GAME)} | inarow.GAMES
 
 
 def game(name: str) -> Game:

@@ -1,6 +1,6 @@
-"""`Lanes`: one number for each of 32 networks, which kernels add and multiply as if it were one.
+"""`Lanes`: 32 numbers, which kernels add and multiply as if they were one.
 
-The processor does that in a few instructions, so a kernel written for one network plays 32 at
+The processor does that in a few instructions, so one kernel plays 32 networks, or sums 32 units, at
 once. Each lane gets exactly the float32 result that it would get alone. Nothing here is needed to
 understand the learning.
 """
@@ -83,6 +83,17 @@ def _nonzero(_typing: Any, lanes: Any) -> Any:
     return types.int64(_LANES), emit
 
 
+def _total(_typing: Any, lanes: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        sums, size, index = values[0], WIDTH, ir.IntType(32)
+        while size := size // 2:
+            halves = (ir.VectorType(index, size)([*range(at, at + size)]) for at in (0, size))
+            sums = builder.fadd(*(builder.shuffle_vector(sums, sums, half) for half in halves))
+        return builder.extract_element(sums, index(0))
+
+    return types.float32(_LANES), emit
+
+
 def _define(operation: Callable[..., Any], name: str) -> None:
     def lower(_typing: Any, a: Any, b: Any) -> Any:
         return a(a, b), lambda _c, builder, _s, values: getattr(builder, name)(*values)
@@ -93,17 +104,17 @@ def _define(operation: Callable[..., Any], name: str) -> None:
 
 @instruction(_load)
 def load(row: NDArray[Any]) -> Lanes:
-    """The lanes held in a row of `WIDTH` values."""
-    return row.copy()
+    """The lanes held in the first `WIDTH` values of a row."""
+    return row[:WIDTH].copy()
 
 
 @instruction(_store)
 def store(row: NDArray[Any], lanes: Lanes) -> None:
-    row[:] = lanes
+    row[:WIDTH] = lanes
 
 
 @instruction(_every)
-def every(number: float) -> Lanes:
+def every(number: float | np.float32) -> Lanes:
     """The same number in every lane."""
     return np.full(WIDTH, number, np.float32)
 
@@ -122,6 +133,14 @@ def if_equal(a: Lanes, b: Lanes, then: Lanes, otherwise: Lanes) -> Lanes:
 def nonzero(lanes: Lanes) -> Any:
     """The lanes that are not zero, as a bit set in an int64."""
     return np.sum((abs(lanes) > 0) << np.arange(WIDTH))
+
+
+@instruction(_total)
+def total(lanes: Lanes) -> np.float32:
+    """Their sum, found by adding one half to the other until one lane is left."""
+    while len(lanes) > 1:
+        lanes = np.add(*np.split(lanes, 2))
+    return np.float32(lanes[0])
 
 
 _define(operator.add, "fadd")

@@ -77,12 +77,24 @@ def write(run: AnyRun, file: BinaryIO, history: int, showing: Sequence[int] = ()
     with zipfile.ZipFile(file, "w") as archive:
         # A ZipInfo carries a fixed date, so the same run always gives the same bytes.
         archive.writestr(zipfile.ZipInfo("run.json"), json.dumps(manifest), zipfile.ZIP_DEFLATED)
-        for name, array in arrays.items():
-            content = io.BytesIO()
-            np.save(content, array, allow_pickle=False)
-            archive.writestr(
-                zipfile.ZipInfo(f"{name}.npy"), content.getvalue(), zipfile.ZIP_DEFLATED
-            )
+        _add_arrays(archive, arrays)
+
+
+def write_arrays(file: BinaryIO, arrays: Arrays) -> None:
+    """As NumPy's .npz, but with fixed dates."""
+    with zipfile.ZipFile(file, "w") as archive:
+        _add_arrays(archive, arrays)
+
+
+def _add_arrays(archive: zipfile.ZipFile, arrays: Arrays) -> None:
+    for name, array in arrays.items():
+        content = io.BytesIO()
+        np.save(content, array, allow_pickle=False)
+        # Large arrays are weights, which shrink no further for the effort.
+        effort = 1 if array.nbytes > 2**21 else None
+        archive.writestr(
+            zipfile.ZipInfo(f"{name}.npy"), content.getvalue(), zipfile.ZIP_DEFLATED, effort
+        )
 
 
 @contextmanager
@@ -113,7 +125,7 @@ def read_run(archive: zipfile.ZipFile, find_learner: FindLearner) -> AnyRun:
         raise UserError("it is a lesson, and a saved run is needed here")
     manifest = read_manifest(archive, "run.json", FORMAT)
     learner = find_learner(manifest["learner"], manifest.get("game", ""))
-    return _read_run(manifest, _read_arrays(archive), learner)
+    return _read_run(manifest, read_arrays(archive), learner)
 
 
 def load_as(path: Path, learner: Learner[S, St, R]) -> Run[S, St, R]:
@@ -147,7 +159,7 @@ def read_manifest(archive: zipfile.ZipFile, name: str, newest: int) -> dict[str,
     return manifest
 
 
-def _read_arrays(archive: zipfile.ZipFile) -> dict[str, Array]:
+def read_arrays(archive: zipfile.ZipFile) -> dict[str, Array]:
     return {
         name.removesuffix(".npy"): np.lib.format.read_array(io.BytesIO(archive.read(name)))
         for name in archive.namelist()

@@ -44,10 +44,7 @@ def sheets(content: bytes) -> Iterator[Sheet]:
 
 
 def _text(content: bytes) -> Iterator[Sheet]:
-    from charset_normalizer import from_bytes
-
-    text = str(from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best() or "")
-    if not text:
+    if not (text := decode(content)):
         raise UserError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
     for delimiter in DELIMITERS:
         lines = io.StringIO(text, newline="")
@@ -123,3 +120,10 @@ def _area(sheet: bytes) -> int:
 def _column_number(letters: str) -> int:
     """A is 1, and AA is 27."""
     return sum(26**power * (ord(letter) - 64) for power, letter in enumerate(letters[:7][::-1]))
+
+
+def decode(content: bytes) -> str:
+    """The text of a file as people save them. Empty if it is not text."""
+    from charset_normalizer import from_bytes
+
+    return str(from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best() or "")

@@ -1,0 +1,1 @@
+"""Games of so many in a row: tic-tac-toe, and the ways to learn it."""

@@ -1,0 +1,1 @@
+"""Students' agents: how they are called, refereed and shown their games."""

@@ -1,0 +1,1 @@
+"""Looking ahead: minimax, Monte Carlo tree search, and the solver."""

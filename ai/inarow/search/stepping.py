@@ -1,0 +1,188 @@
+"""The players' own searches, stopped part of the way, so that they can be watched."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.inarow.alphazero.model import Model
+from ai.inarow.board import Board, members, positions_of
+from ai.inarow.network import Pass
+from ai.inarow.search import mcts, minimax
+from ai.inarow.search.mcts import UNPROVED, Search, Tree
+from ai.inarow.search.minimax import Minimax
+from ai.lab.arrays import Array
+from ai.lab.errors import UserError
+from ai.lab.rng import Stream
+
+MOST_NODES = 1_000_000
+
+
+class Option(NamedTuple):
+    """The arithmetic of one action at a node."""
+
+    action: int
+    prior: float
+    visits: int
+    q: float
+    u: float
+
+
+class Selection(NamedTuple):
+    node: int
+    count: int  # type: ignore[assignment]
+    """N."""
+    options: list[Option]
+    """Those that tactics have not dropped."""
+    action: int
+
+
+@dataclass(frozen=True, eq=False)
+class TreeSearch:
+    """A search is seeded, so running it again with fewer simulations gives an earlier tree."""
+
+    board: Board
+    search: Search
+    model: Model
+    stream: Stream
+
+    def tree(self, simulations: int) -> Tree:
+        rules, room = self.board.variant.rules, Pass.blank(self.model.first_side)
+        tree, root = Tree.blank(rules, simulations), positions_of([self.board])
+        mcts.search_each(rules, self.search, self.model, tree, root, simulations, room, self.stream)
+        return tree
+
+    def simulation(self, number: int) -> "Simulation":
+        """The one with this number, from 1."""
+        return Simulation(self, self.tree(number - 1), self.tree(number))
+
+    def board_of(self, tree: Tree, node: int) -> Board:
+        return Board.at(self.board.variant, tree.nodes[node][["mine", "theirs"]])
+
+    def selection(self, tree: Tree, index: int) -> Selection | None:
+        """What the search would choose at a node, and why. None if it would go no further."""
+        node = tree.nodes[index]
+        if node["proof"] != UNPROVED or not node["count"]:
+            return None
+        action = mcts.select(self.search, tree, index)
+        (q, u), prior, visits = tree.scores.tolist(), node["prior"], node["visits"]
+        options = [
+            Option(a, float(prior[a]), int(visits[a]), q[a], u[a])
+            for a in members(int(node["actions"]))
+        ]
+        return Selection(index, int(node["count"]), options, action)
+
+
+@dataclass(frozen=True, eq=False)
+class Simulation:
+    search: TreeSearch
+    before: Tree
+    after: Tree
+
+    @property
+    def path(self) -> list[tuple[int, int]]:
+        """Each node that it passed, and the action that it took there."""
+        return [(node, action) for node, action in self.after.path[: self.after.counts[1]].tolist()]
+
+    @property
+    def leaf(self) -> int:
+        node, action = self.path[-1]
+        return int(self.after.nodes[node]["child"][action])
+
+    @property
+    def is_new(self) -> bool:
+        """If not, it came again to the end of a game."""
+        return bool(self.leaf >= self.before.counts[0])
+
+    @property
+    def playout(self) -> list[int]:
+        return [int(action) for action in self.after.playout[: self.after.counts[2]]]
+
+    @property
+    def value(self) -> float:
+        """The leaf's, for the player to move there."""
+        return float(self.after.nodes[self.leaf]["value"])
+
+
+class Visit(NamedTuple):
+    """A node of a minimax search, as far as the search has come. Values are for its mover."""
+
+    is_done: bool
+    value: float
+    """The best so far, and −∞ before any."""
+    alpha: float
+    beta: float
+
+    @property
+    def bound(self) -> int:
+        """+1 if the true value may be higher than `value`, −1 if it may be lower, or else 0."""
+        return 1 if not self.is_done or self.value >= self.beta else -(self.value <= self.alpha)
+
+
+class MinimaxSearch:
+    """A search's nodes, in the order that it entered them. Time counts entries and returns."""
+
+    def __init__(self, board: Board, how: Minimax) -> None:
+        self.board, self.how, rules = board, how, board.variant.rules
+        count = minimax.search(rules, how, board.position, np.zeros(0, minimax.NODE))[2]
+        if count > MOST_NODES:
+            raise UserError(f"That search has {count:,} nodes, which is too many to draw.")
+        self.nodes = np.zeros(count, minimax.NODE)
+        self.action, self.value, _ = minimax.search(rules, how, board.position, self.nodes)
+        depths = self.nodes["depth"].astype(np.int64)
+        self.entered = 2 * np.arange(count) - depths
+        self.returned = 2 * self.nodes["end"].astype(np.int64) - depths - 1
+
+    @cached_property
+    def stops(self) -> Array:
+        """Every return, and every entry but a leaf's, which returns at once."""
+        inner = self.nodes["source"] == minimax.SEARCHED
+        return np.sort(np.concatenate([self.entered[inner], self.returned]))
+
+    def count_at(self, time: int) -> int:
+        return int(np.searchsorted(self.entered, time, "right"))
+
+    def node_at(self, time: int) -> int:
+        """The node that is entered, or returns, at this time."""
+        node = self.count_at(time) - 1
+        while self.returned[node] < time:
+            node = int(self.nodes[node]["parent"])
+        return node
+
+    def children(self, node: int, time: int) -> list[int]:
+        found, child = [], node + 1
+        while child < self.nodes[node]["end"] and self.entered[child] <= time:
+            found.append(child)
+            child = int(self.nodes[child]["end"])
+        return found
+
+    def lineage(self, node: int) -> list[int]:
+        """From the root down to it."""
+        return [*self.lineage(int(self.nodes[node]["parent"])), node] if node else [0]
+
+    def board_of(self, node: int) -> Board:
+        board = self.board
+        for each in self.lineage(node)[1:]:
+            board = board.then(int(self.nodes[each]["action"]))
+        return board
+
+    def cut_off(self, node: int, time: int) -> list[int]:
+        return members(int(self.nodes[node]["left"])) if self.returned[node] <= time else []
+
+    def visit(self, node: int, time: int) -> Visit:
+        """`alpha` is as the node was given it."""
+        row, is_done = self.nodes[node], bool(self.returned[node] <= time)
+        known = [child for child in self.children(node, time) if self.returned[child] <= time]
+        so_far = max((-float(self.nodes[child]["value"]) for child in known), default=-np.inf)
+        value = float(row["value"]) if is_done else so_far
+        is_exact = row["source"] in (minimax.ENDED, minimax.GUESSED)
+        window = (-np.inf, np.inf) if is_exact else (float(row["alpha"]), float(row["beta"]))
+        return Visit(is_done, value + 0.0, *window)
+
+    @cached_property
+    def savings(self) -> list[int]:
+        """The count of nodes with no switch on, and then with one more each time."""
+        rules, none = self.board.variant.rules, np.zeros(0, minimax.NODE)
+        ways = (Minimax(self.how.depth, on > 0, on > 1, on > 2) for on in range(4))
+        return [minimax.search(rules, how, self.board.position, none)[2] for how in ways]
