@@ -42,7 +42,7 @@ def score(
     def source(given: Name | AnyRun) -> Source:
         if isinstance(given, Run):
             if given.learner.game != catalog.game(game).id:
-                raise UserError(f"A {given.learner.name} run cannot play {game}.")
+                raise UserError(f"A run of {given.learner.game} cannot play {game}.")
             return Snapshot(given, given.rounds)
         return AgentFile.named(_text(given), kind.function) or _text(given)
 

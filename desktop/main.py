@@ -6,12 +6,14 @@ from typing import Annotated
 
 import typer
 
-from ai.cli.app import app, run
+from ai.cli.app import make_app, run
 from ai.lab.errors import UserError
 from ai.lab.options import Force, Json, progress, report
 from ai.lab.output import claim
 from ai.lessons import lesson as lessons
 from desktop import system
+
+app = make_app()
 
 
 def _show(path: Path | None) -> None:
@@ -65,4 +67,4 @@ def _slides(
 
 
 def main() -> None:
-    run()
+    run(app=app)

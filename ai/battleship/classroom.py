@@ -69,7 +69,7 @@ class Rematch(NamedTuple):
     before: Array
     """Against a forest trained on random fleets."""
     after: Array
-    """Against the same recipe trained on the rest of the class."""
+    """Against a forest with the same settings, trained on the rest of the class."""
 
     @property
     def scores(self) -> tuple[Estimate, Estimate]:

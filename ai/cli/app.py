@@ -14,12 +14,6 @@ from ai.cli.tournament import tournament
 from ai.cli.train import train
 from ai.lab.errors import UserError
 
-app = typer.Typer(
-    help="Watch game AI learn, and play against it. With no command, opens the window.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
 GROUPS = {
     "evaluate": "Measure a player on fresh games.",
     "analyse": "Give a player's move in each position of a file.",
@@ -28,7 +22,7 @@ GROUPS = {
 """The commands whose next word is a game."""
 
 
-def _add_games_commands() -> None:
+def _add_games_commands(app: typer.Typer) -> None:
     groups = {"": app}
     for game in catalog.GAMES.values():
         for words, function in game.commands.items():
@@ -39,15 +33,23 @@ def _add_games_commands() -> None:
             groups[group].command(name)(resolve_name(function))
 
 
-app.command("list")(list_)
-app.command()(train)
-app.command()(sweep)
-app.command()(tournament)
-_add_games_commands()
-app.command()(prepare)
+def make_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Watch game AI learn, and play against it. With no command, opens the window.",
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.command("list")(list_)
+    app.command()(train)
+    app.command()(sweep)
+    app.command()(tournament)
+    _add_games_commands(app)
+    app.command()(prepare)
+    return app
 
 
-def run(arguments: list[str] | None = None) -> None:
+def run(arguments: list[str] | None = None, app: typer.Typer | None = None) -> None:
     """Run a command. A user's mistake gets one message and no traceback."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -55,7 +57,7 @@ def run(arguments: list[str] | None = None) -> None:
             encoding = None if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
-        app(arguments, prog_name="glassbox")
+        (app or make_app())(arguments, prog_name="glassbox")
     except (UserError, OSError) as error:
         typer.echo(f"Error: {error}", err=True)
         sys.exit(1)

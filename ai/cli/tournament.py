@@ -33,11 +33,13 @@ from ai.lab.settings import MAX_SEED
 from ai.lab.verdicts import heading
 from ai.lab.words import counted
 
-_TAKING_AGENTS = [game.id for game in catalog.GAMES.values() if game.roles[PLAYER].agent]
+
+def _taking_agents() -> str:
+    return ", ".join(game.id for game in catalog.GAMES.values() if game.roles[PLAYER].agent)
 
 
 def tournament(
-    game: Annotated[str, typer.Argument(help=", ".join(_TAKING_AGENTS))],
+    game: Annotated[str, typer.Argument(help=_taking_agents())],
     source: Annotated[
         Path, typer.Argument(metavar="SUBMISSIONS", help="A course site's zip, or a folder.")
     ],
@@ -60,7 +62,7 @@ def tournament(
     """Mark a class's agents on identical games. If it is stopped, the same command resumes it."""
     kind: Any = catalog.game(game).arena_type
     if not kind.function:
-        raise UserError(f"{game} takes no agents. Choose from: {', '.join(_TAKING_AGENTS)}.")
+        raise UserError(f"{game} takes no agents. Choose from: {_taking_agents()}.")
     if rules and "rules" not in kind.options():
         raise UserError(f"{game} has one set of rules. Leave out --rules.")
     options, limits = {"rules": rules} if rules else {}, Limits(seconds, budget)

@@ -59,7 +59,8 @@ def train(
     claim(None if resume and real(resume) == real(out) else out, log, force=force)
     if resume:
         if typed == changes and len(catalog.games_of(learner)) > 1:
-            chosen = catalog.learner(learner, catalog.open_run(resume).learner.game)
+            saved_by = catalog.open_run(resume).learner  # No game was named, so the file says.
+            chosen = saved_by if saved_by.name == chosen.name else chosen
         run = _resumed(chosen, resume, preset, changes, seed)
     else:
         run = Run.begin(chosen, preset, seed=seed or 0, changes=changes)

@@ -50,7 +50,7 @@ class BuiltIn(NamedTuple):
 
 
 class Role(NamedTuple):
-    """A kind of player. Most games have one, and Battleship also has placers."""
+    """A kind of player. Most games have only one."""
 
     built_in: Mapping[str, BuiltIn]
     fixed: str = ""

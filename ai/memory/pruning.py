@@ -42,7 +42,7 @@ def _weight_cuts(network: Network) -> list[Cut]:
 def _harmless(network: Network, cuts: list[Cut]) -> Iterator[Network]:
     """Go through the cuts in turn, and make each one that loses no case."""
     while cuts:
-        # Scoring a whole team costs no more than scoring one network, so it looks ahead.
+        # Scoring a whole batch costs no more than scoring one network, so it looks ahead.
         tried = [cut(network) for cut in cuts[: WIDTH - 1]]
         won = results([network, *tried])
         passed = np.flatnonzero(won[1:, won[0]].all(axis=1))

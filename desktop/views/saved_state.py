@@ -1,4 +1,4 @@
-"""Reading a pose, which comes from a lesson file and may hold anything."""
+"""Reading a view's saved state, which comes from a lesson file and may hold anything."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +8,7 @@ from ai.lab.errors import MISREAD, UserError
 
 @contextmanager
 def checking_state() -> Iterator[None]:
-    """Turn whatever is wrong with a pose into a message."""
+    """Turn whatever is wrong with a saved state into a message."""
     try:
         yield
     except MISREAD as error:

@@ -70,8 +70,10 @@ class Documents(QObject):
 
     def export_model(self) -> None:
         """Write the model that Train shows, in the form of `glassbox export`."""
-        tab, found = self._tab(), self._trained()
-        if found and (path := dialogs.file_to_save(self._window, "Export", f"{tab.learner}.json")):
+        if not (found := self._trained()):
+            return
+        tab, name = self._tab(), f"{found[0].learner.key}.json"
+        if path := dialogs.file_to_save(self._window, "Export", name):
             model = tab.trains[tab.learner].model()
             self.writer.ask(
                 lambda: write_text(path, json.dumps(model())),

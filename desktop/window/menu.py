@@ -19,8 +19,7 @@ from desktop.window.documents import Documents, recent_files
 from desktop.window.header import Header
 from desktop.window.preferences import TEXT_SIZES, add_preference, remember
 
-_GAMES = ", ".join(game.title for game in catalog.GAMES.values())
-KEYS = f"""### Keys
+KEYS = """### Keys
 
 | Key | Does |
 |---|---|
@@ -34,7 +33,7 @@ KEYS = f"""### Keys
 | **Escape** | Leave a board; show all the panels |
 | **Tab** | Move the focus. On a board, arrows move and Enter clicks |
 | **N, U, H, T** | In Play: new game, undo, hint, show its thinking |
-| **Ctrl+1** to **{len(catalog.GAMES)}** | {_GAMES} |
+| **Ctrl+1** to **{count}** | {games} |
 | **Alt+1, 2, 3** | Play, Train, Experiment |
 | **Ctrl+L** | Add this moment to my lesson |
 | **Ctrl+O, S, E, Z** | Open, save, export, undo |
@@ -94,7 +93,9 @@ def _main_menu(window: Commands) -> QMenu:
     animations.toggled.connect(partial(remember, "animate"))
     menu.addSeparator()
     terms = "\n\n".join(f"**{term}**: {meaning}" for term, meaning in glossary().items())
-    _add(menu, "Keys", lambda: dialogs.explain(window.header.menu, KEYS, 540), "F1")
+    games = [tab.game.title for tab in window.tabs.values()]
+    keys = KEYS.format(count=len(games), games=", ".join(games))
+    _add(menu, "Keys", lambda: dialogs.explain(window.header.menu, keys, 540), "F1")
     _add(
         menu,
         "Terms",

@@ -95,7 +95,7 @@ def one_tree(run: AnyRun) -> list[Step]:
             f"**{root.yes.chance:.0%}** of the rows are ships, and elsewhere {root.no.chance:.0%}. "
             "The impurity falls from "
             f"{root.impurity:.4f} to {root.impurity_after:.4f}. Nobody told it that ships are "
-            "long: it only counted.",
+            "long: it only counted. The code is in ai/methods/tree.py.",
             cursor=1,
             panels=("this-split", "the-tree"),
         ),
@@ -134,7 +134,8 @@ def a_forest(run: AnyRun) -> list[Step]:
             "Many trees",
             f"That tree needs {one.value:.0f} shots to sink a fleet, on average. A random forest "
             "grows more of them, each from other rows and trying other features, and takes the "
-            "mean of their votes. No tree learns from another.",
+            "mean of their votes. No tree learns from another. See grow_forest in "
+            "ai/methods/tree.py.",
             state={"withheld": list(BASELINES)},
             panels=("learning-curve",),
             question=f"How many shots do {run.rounds} trees need?",

@@ -120,7 +120,8 @@ def one_generation(run: AnyRun) -> list[Step]:
             "One generation: select",
             f"To choose a parent, draw a case and keep only its winners: {left[0]} of "
             f"{len(before)}. Draw another: {left[1]} are left. Go on until there is one. This is "
-            "lexicase selection, and it gives a chance to a network that wins what few others do.",
+            "lexicase selection, and it gives a chance to a network that wins what few others do. "
+            "The code is in ai/methods/genetic.py.",
             cursor=cursor_of_child(Stage.SELECT, child),
             panels=("this-step", "population"),
             state={"size": "stage", "sieve": [0, 2], "case": int(birth.draws_of_parents[0][1])},
@@ -169,7 +170,7 @@ def the_climb(start: AnyRun, run: AnyRun) -> list[Step]:
 
 
 def operating(frame: int, *acts: list[object]) -> dict[str, object]:
-    """The pose of the Surgery view after these operations."""
+    """The state of the Surgery view after these operations."""
     return {
         "size": "generation",
         "mode": "surgery",

@@ -99,7 +99,8 @@ def one_game(run: AnyRun) -> list[Step]:
             "The later guess has seen more cards, so it is the target, and the earlier one "
             f"moves {way}. This is TD learning. Every weight that was on changes by "
             f"{first.rate:g} × ({first.target:.4f} − {first.y:.4f}) × "
-            f"{first.y * (1 - first.y):.4f} = **{first.change:+.6f}**.",
+            f"{first.y * (1 - first.y):.4f} = **{first.change:+.6f}**. "
+            "The code is in ai/methods/td.py.",
             cursor=cursor + 1,
             panels=("this-step", "table"),
         ),

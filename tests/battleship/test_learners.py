@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from ai.battleship import study
-from ai.battleship.duel import learner, turns
+from ai.battleship.duel import meetings, turns
 from ai.battleship.duel.learner import DUEL
 from ai.battleship.fleets import Purpose
 from ai.battleship.placer.learner import PLACER, game_of, ranking
@@ -142,8 +142,8 @@ def test_a_duel_takes_turns_and_fills_its_table():
         ("placer", 60),
         ("shooter", 120),
     ]
-    table = learner.table(run.state, [run.measure(point) for point in range(5)])
-    assert table == {(s, p): learner.meeting(run.state, s, p) for s in range(3) for p in range(3)}
+    table = meetings.table(run.state, [run.measure(point) for point in range(5)])
+    assert table == {(s, p): meetings.meeting(run.state, s, p) for s in range(3) for p in range(3)}
     again = run.fork(4, "", run.settings.changed({"retrain": "shooter", "games_kept": "latest"}))
     assert again.seek(5).record[::2] == ("shooter", 30)
 

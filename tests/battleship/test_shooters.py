@@ -152,9 +152,9 @@ def test_a_rating_compares_a_fleet_with_random_ones():
 
 def test_playing_does_not_import_scikit_learn():
     code = (
-        "import sys; from ai.battleship import players, study;"
-        "fleet = study.fresh_fleets(1, 0, players.placer('learned'))[0];"
-        "study.replay(players.shooter('classic'), fleet, 'sunk');"
+        "import sys; from ai.battleship import study; from ai.battleship.players import opponents;"
+        "fleet = study.fresh_fleets(1, 0, opponents.placer('learned'))[0];"
+        "study.replay(opponents.shooter('classic'), fleet, 'sunk');"
         "print('sklearn' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -57,7 +57,7 @@ def bench_one_move():
     yield Row("Battleship: largest gap from predict_proba", f"{gap:.0e}", "at most 1e-06")
 
 
-def bench_plain_recipe():
+def bench_plain_training():
     run = Run.begin(SHOOTER, settings=SHOOTER.presets["classic"].settings.changed({"rows": 0}))
     run.seek(CORES)
     each = seconds(lambda: run.seek(2 * CORES), repeats=1, warm=False) / CORES
@@ -80,8 +80,8 @@ def bench_training():
             arguments = ["train", *name.split(), "--out", f"{folder}/run.glassbox"]
             began = time.perf_counter()
             cpu, peak = in_a_new_process(
-                "import time; from ai.cli.app import app;"
-                f"app({arguments!r}, standalone_mode=False);"
+                "import time; from ai.cli.app import make_app;"
+                f"make_app()({arguments!r}, standalone_mode=False);"
                 # getrusage would report this parent's peak, which a child inherits.
                 "status = open('/proc/self/status').read();"
                 "print(time.process_time(), status.split('VmHWM:')[1].split()[0])"
@@ -93,7 +93,8 @@ def bench_training():
 def bench_first_trees():
     for preset in SHOOTER.presets:
         (took,) = in_a_new_process(
-            "import time; from ai.battleship.shooter import SHOOTER; from ai.lab.run import Run;"
+            "import time; from ai.battleship.shooter.learner import SHOOTER;"
+            "from ai.lab.run import Run;"
             f"run = Run.begin(SHOOTER, {preset!r}); began = time.perf_counter();"
             "next(run.train(9)); print(time.perf_counter() - began)"
         )

@@ -22,7 +22,7 @@ TICK_MS = 2
 
 @contextmanager
 def open_window():
-    """At 1280 × 720, with default preferences, putting its work by as it does for a user."""
+    """At 1280 × 720, with default preferences, autosaving as it does for a user."""
     open_window.app = QApplication.instance() or start()
     with tempfile.TemporaryDirectory() as folder:
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)

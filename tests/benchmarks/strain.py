@@ -38,7 +38,7 @@ def bench_ten_times():
 
 
 def soak(window, minutes):
-    """All three tabs train flat out, and begin a new run whenever one is finished."""
+    """All the tabs train flat out, and begin a new run whenever one is finished."""
     from desktop.views.timeline import Speed
 
     trainers, finished = [], dict.fromkeys(catalog.GAMES, 0)
@@ -55,15 +55,15 @@ def soak(window, minutes):
             if trainer.running or trainer.busy:
                 continue
             if trainer.place.run.is_finished:
-                finished[trainer.learner.name] += 1
+                finished[trainer.learner.game] += 1
                 for old in trainer.runs[:-KEPT_RUNS]:
                     trainer.remove(old)
-                trainer.begin(seed=finished[trainer.learner.name])
+                trainer.begin(seed=finished[trainer.learner.game])
             else:
                 trainer.play()
 
     for minute in range(1, minutes + 1):
-        window.turn_to(list(catalog.GAMES)[minute % 3])
+        window.turn_to(list(catalog.GAMES)[minute % len(catalog.GAMES)])
         wait(lambda end=began + 60 * minute: keep_busy() or time.monotonic() > end)
         print(f"Minute {minute}: {megabytes('VmRSS')} MB, runs {finished}", flush=True)
     for trainer in trainers:

@@ -10,13 +10,13 @@ from tests.benchmarks.stopwatch import ms, open_window, rest, shown, train_view,
 from tests.benchmarks.timing import Row, seconds
 
 STEPPED = {
-    ("sevens", "classic"): ("Update", "Move", "Game"),
-    ("sevens", "strong"): ("Update", "Move", "Game"),
-    ("memory", "classic"): ("Stage", "Child", "Generation"),
-    ("memory", "six-cards"): ("Stage", "Child", "Generation"),
-    ("battleship", "classic"): ("Split", "Level", "Tree"),
-    ("battleship", "strong"): ("Split", "Level", "Tree"),
-    ("placer", "classic"): ("Fleet",),
+    ("sevens", "classic"): ("update", "move", "game"),
+    ("sevens", "strong"): ("update", "move", "game"),
+    ("memory", "classic"): ("stage", "child", "generation"),
+    ("memory", "six-cards"): ("stage", "child", "generation"),
+    ("battleship", "classic"): ("split", "level", "tree"),
+    ("battleship", "strong"): ("split", "level", "tree"),
+    ("placer", "classic"): ("fleet",),
 }
 LONG = {
     "sevens": ("classic", {"games": 100_000}),
@@ -46,7 +46,7 @@ def bench_steps():
             yield Row(f"Step or Back: {learner} `{preset}`", *steps(window, view.trainer, sizes))
         view = train_view(window, "battleship")
         shown(window, partial(view.open_shipped, "classic"))
-        shown(window, partial(view.turn_to_mode, "Predict"))
+        shown(window, partial(view.turn_to_mode, "predict"))
         result = steps(window, view.game, view.game.sizes)
         yield Row("Step or Back: a prediction of 1,000 trees", *result)
 
@@ -81,7 +81,7 @@ def bench_flat_out():
             yield Row("… its longest stall", ms(stall), "at most 100 ms")
             yield Row("… the worst of 20 drags", drags(window, trainer, run.rounds), "200 ms")
             if learner == "battleship":
-                shown(window, partial(view.turn_to_mode, "Predict"))
+                shown(window, partial(view.turn_to_mode, "predict"))
                 yield Row("… the same in Predict", drags(window, trainer, run.rounds), "200 ms")
 
 
@@ -120,13 +120,13 @@ def bench_replies():
         for choice in play.choices[1:]:
             shown(window, partial(choice.pick, "champion"))
         while len(times) < 40:
-            wait(lambda: play.sitting.legal or play.sitting.history.is_over)
-            if play.sitting.history.is_over:
+            wait(lambda: play.scene.legal or play.scene.history.is_over)
+            if play.scene.history.is_over:
                 shown(window, play.new_game)
                 continue
-            made, began = len(play.sitting.history.moves), time.perf_counter()
-            play._choose(play.sitting.legal[0])
-            wait(lambda n=made: len(play.sitting.history.moves) > n + 1 or is_waiting(play, n))
+            made, began = len(play.scene.history.moves), time.perf_counter()
+            play._choose(play.scene.legal[0])
+            wait(lambda n=made: len(play.scene.history.moves) > n + 1 or is_waiting(play, n))
             window.repaint()
             times.append(time.perf_counter() - began)
         yield Row("Play, the slowest reply: sevens `champion`", ms(max(times)), "at most 100 ms")
@@ -150,8 +150,8 @@ def bench_replies():
 
 
 def is_waiting(play, made):
-    history = play.sitting.history
-    return len(history.moves) > made and (history.is_over or play.sitting.legal)
+    history = play.scene.history
+    return len(history.moves) > made and (history.is_over or play.scene.legal)
 
 
 def bench_opening():

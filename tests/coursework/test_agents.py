@@ -9,6 +9,7 @@ import pytest
 
 from ai.battleship import arena as battleship
 from ai.battleship import study
+from ai.battleship.players import opponents
 from ai.coursework.agent import Agent
 from ai.lab.arena import AgentFile
 from ai.sevens import arena as sevens
@@ -129,7 +130,7 @@ def test_a_battleship_agent_is_told_the_same_by_the_referee_as_by_the_rules(tmp_
         "    assert len(set(sum(view[:3], ()))) == sum(map(len, view[:3])) == 100\n"
         "    return view.hidden[hash(view) % len(view.hidden)]\n"
     )
-    shooter, fleets = battleship.load(AgentFile(path, "shoot"), "sunk"), study.fresh_fleets(3)
+    shooter, fleets = opponents.shooter(AgentFile(path, "shoot"), "sunk"), study.fresh_fleets(3)
     *_, games = battleship.evaluate(shooter, fleets, "sunk", 0)
     for number, fleet in enumerate(fleets):
         assert games.target(number).shots == study.replay(shooter, fleet, "sunk").target.shots

@@ -51,7 +51,7 @@ PROGRAMS = {
     "bound": {
         "agent.py": "class A:\n  def choose(self, v): return v.legal[0]\nchoose = A().choose"
     },
-    "borrows": {"agent.py": "from ai.sevens import adapter\n" + FIRST},
+    "borrows": {"agent.py": "from ai.sevens.agents import adapter\n" + FIRST},
     "plain": {"agent.py": FIRST},
 }
 

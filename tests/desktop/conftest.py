@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 from desktop.base.theme import theme
 from desktop.base.worker import Worker
 from desktop.window.window import Window
+from tests.desktop.driving import settle
 
 
 @pytest.fixture
@@ -28,3 +29,23 @@ def window(qtbot, tmp_path):
     assert not [t for t in window.findChildren(QTimer) if t.isActive() and not t.isSingleShot()]
     window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture
+def launch(window, tmp_path):
+    """Start another copy of the app, with autosave."""
+    window.hide()
+    opened = []
+
+    def another():
+        opened.append(Window(remember=False, state_folder=tmp_path / "state"))
+        opened[-1].resize(1280, 720)
+        opened[-1].show()
+        opened[-1].activateWindow()
+        settle()
+        return opened[-1]
+
+    yield another
+    for each in opened:
+        each.close()
+        each.deleteLater()

@@ -12,7 +12,6 @@ import weakref
 from pathlib import Path
 
 import numpy as np
-import pytest
 from PySide6.QtCore import QLockFile, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox, QPushButton
@@ -23,7 +22,6 @@ from assets import PLAYERS
 from desktop.base import dialogs
 from desktop.base.errors import ErrorBox, keep_log
 from desktop.experiment.sweep import OWN
-from desktop.window.window import Window
 from tests.desktop.driving import click, click_spot, press, settle, show, type_number
 from tests.desktop.test_experiment import column, section, type_text
 
@@ -43,26 +41,6 @@ settle()
 print("saved", flush=True)
 time.sleep(600)
 """
-
-
-@pytest.fixture
-def launch(window, tmp_path):
-    """Start another copy of the app, with autosave."""
-    window.hide()
-    opened = []
-
-    def another():
-        opened.append(Window(remember=False, state_folder=tmp_path / "state"))
-        opened[-1].resize(1280, 720)
-        opened[-1].show()
-        opened[-1].activateWindow()
-        settle()
-        return opened[-1]
-
-    yield another
-    for each in opened:
-        each.close()
-        each.deleteLater()
 
 
 def test_runs_forks_experiments_and_an_unsaved_lesson_come_back_after_a_quit(launch):

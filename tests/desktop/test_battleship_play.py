@@ -20,7 +20,9 @@ LEFT = Qt.MouseButton.LeftButton
 @pytest.fixture
 def view(window, monkeypatch):
     """Play, with your ships lying across from A1, C1, E1, G1 and I1."""
-    monkeypatch.setattr("desktop.battleship.play.secrets.randbits", random.Random(1).getrandbits)
+    monkeypatch.setattr(
+        "desktop.battleship.play.view.secrets.randbits", random.Random(1).getrandbits
+    )
     view = show(window, "battleship", "play")
     fleet = np.array([FIRST[ship] + 2 * ship * (11 - n) for ship, n in enumerate((5, 4, 3, 3, 2))])
     view._set_fleet(fleet.astype(np.int16))
@@ -242,7 +244,7 @@ def test_watching_an_attack_leaves_the_game_alone(window, view):
 def test_an_agent_shoots_and_its_fault_leaves_the_game_standing(view, tmp_path, monkeypatch):
     agent = tmp_path / "stubborn.py"
     agent.write_text("def shoot(view):\n    return 'B7' if not view.misses else 'Z9'\n")
-    monkeypatch.setattr("desktop.shell.dialogs.file_to_open", lambda *_: agent)
+    monkeypatch.setattr("desktop.base.dialogs.file_to_open", lambda *_: agent)
     view.shooter.menu().actions()[-1].trigger()
     settle()
     game = view.battle.game
@@ -265,7 +267,7 @@ def test_a_game_is_won_by_keys_alone(window, view):
     assert view.battle.is_placing and view.score.text() == "You 1 · AI 0"
 
 
-def test_a_pose_brings_a_game_back_and_a_bad_one_changes_nothing(view):
+def test_a_saved_state_brings_a_game_back_and_a_bad_one_changes_nothing(view):
     for square in ("A1", "F6"):
         tap(view.enemy, square)
     saved, game = view.save_state(), view.battle.game

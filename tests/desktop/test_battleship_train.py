@@ -69,11 +69,11 @@ def test_back_undoes_step_at_every_size_of_growth(view):
     def where():
         return view.trainer.place.round, view.trainer.place.cursor, view.sentence.text()
 
-    assert [at[:2] for at in there_and_back(view, "Split", where)] == [(1, k) for k in range(4)]
-    levels = there_and_back(view, "Level", where, steps=9)
+    assert [at[:2] for at in there_and_back(view, "split", where)] == [(1, k) for k in range(4)]
+    levels = there_and_back(view, "level", where, steps=9)
     assert [at[1] for at in levels[:3]] == [0, 1, 3] and levels[-1][0] == 2
-    assert [at[0] for at in there_and_back(view, "Tree", where)] == [1, 1, 2, 3]
-    assert there_and_back(view, "10 trees", where, steps=1)[-1][0] == 10
+    assert [at[0] for at in there_and_back(view, "tree", where)] == [1, 1, 2, 3]
+    assert there_and_back(view, "10-trees", where, steps=1)[-1][0] == 10
 
 
 def test_a_split_shows_the_tree_s_own_numbers_and_changes_the_map(window, view):
@@ -95,7 +95,7 @@ def test_a_split_shows_the_tree_s_own_numbers_and_changes_the_map(window, view):
 def test_the_explorer_opens_branches_of_a_deep_tree(view):
     view.trainer.begin("classic", replace(SMALL, depth=14))
     settle()
-    shooter = enter(view, "Grow", 1)
+    shooter = enter(view, "grow", 1)
     assert shooter.forest.depths[0] == 14
     branch = page(view, "One branch")
     click_spot(branch, "If ")
@@ -118,23 +118,23 @@ def test_a_board_s_rows_are_labelled_by_its_fleet(view):
 
 
 def test_back_undoes_step_at_every_size_of_prediction(view):
-    enter(view, "Predict", 2)
+    enter(view, "predict", 2)
 
     def where():
         scene = view.game.scene
         return scene.shot, scene.voted, scene.asked
 
     shot = where()[0]
-    assert there_and_back(view, "Shot", where) == [(shot + k, 2, None) for k in range(4)]
-    trees = there_and_back(view, "Tree", where, steps=4)
+    assert there_and_back(view, "shot", where) == [(shot + k, 2, None) for k in range(4)]
+    trees = there_and_back(view, "tree", where, steps=4)
     assert [at[:2] for at in trees[1:]] == [(shot + 1, 1), *[(shot + 1, 2)] * 2, (shot + 2, 1)]
-    questions = there_and_back(view, "Question", where, steps=17)
+    questions = there_and_back(view, "question", where, steps=17)
     assert questions[1:3] == [(shot + 1, 0, 0), (shot + 1, 0, 1)] and questions[-1][0] == shot + 2
     assert view.trainer.place.done == 2
 
 
 def test_run_plays_the_game_to_its_end(window, view):
-    enter(view, "Predict")
+    enter(view, "predict")
     view.transport.speed.pick(Speed.FLAT_OUT.name)
     press(window, "Space")
     wait_until(lambda: not view.game.running)
@@ -146,7 +146,7 @@ def test_run_plays_the_game_to_its_end(window, view):
 
 
 def test_any_square_goes_through_any_tree(window, view):
-    shooter = enter(view, "Predict")
+    shooter = enter(view, "predict")
     view.game.show_shot(0)
     click_spot(page(view, "What the forest sees"), "J1:")
     why = explain.explain(shooter, view.game.scene.reading.view, parse_square("J1"))
@@ -178,7 +178,7 @@ def test_any_square_goes_through_any_tree(window, view):
 
 
 def test_the_sandbox_is_painted_and_compared(view):
-    shooter = enter(view, "Sandbox")
+    shooter = enter(view, "sandbox")
     board, left = view.sandbox, Qt.MouseButton.LeftButton
     click(board.clear)
     click_spot(board, "E5")
@@ -215,8 +215,8 @@ def test_the_sandbox_is_painted_and_compared(view):
 
 def test_a_trial_is_replayed_and_never_outlives_its_forest(window, view, monkeypatch):
     for package in ("ai", "desktop"):
-        monkeypatch.setattr(f"{package}.battleship.trial.FLEETS", 80)
-    shooter = enter(view, "Test")
+        monkeypatch.setattr(f"{package}.battleship.shooter.trial.FLEETS", 80)
+    shooter = enter(view, "test")
     shots = play(shooter, fresh_fleets(80), "hit-miss").shots
     assert view.trial.is_complete and NUMBER.describe(mean(shots)) in view.sentence.text()
     assert view.trial.results[FOREST].histogram @ np.arange(101) == shots.sum()
@@ -249,7 +249,7 @@ def test_every_page_draws_and_has_an_explanation(window, view, forest):
     else:
         next(a for a in view.presets.menu().actions() if "for sunk" in a.text()).trigger()
     settle()
-    for mode in ("Grow", "Predict", "Sandbox"):
+    for mode in ("grow", "predict", "sandbox"):
         click(view.modes.buttons[mode])
         click(view.transport.back)
         for each in view.panels.pages:
@@ -260,7 +260,7 @@ def test_every_page_draws_and_has_an_explanation(window, view, forest):
 
 
 def test_another_run_s_forest_can_be_compared(view):
-    earlier = enter(view, "Sandbox", 3)
+    earlier = enter(view, "sandbox", 3)
     view.placer.pick("apart")
     settle()
     beside = page(view, "Beside")
@@ -269,28 +269,28 @@ def test_another_run_s_forest_can_be_compared(view):
     assert np.array_equal(beside.comparison.chances, aim(earlier, beside.scene.reading.view).scores)
 
 
-def test_a_pose_brings_the_view_back(view):
-    enter(view, "Predict")
+def test_a_saved_state_brings_the_view_back(view):
+    enter(view, "predict")
     click(view.new_fleet)
     click_spot(page(view, "What the forest sees"), "J1:")
     view.game.show_tree(4, 2)
-    poses = [(json.loads(json.dumps(view.save_state())), view.sentence.text())]
+    states = [(json.loads(json.dumps(view.save_state())), view.sentence.text())]
     click(view.new_fleet)
     click(view.modes.buttons["sandbox"])
     click_spot(view.sandbox, "A1:")
-    poses.append((view.save_state(), view.sentence.text()))
+    states.append((view.save_state(), view.sentence.text()))
     click(view.sandbox.clear)
-    for saved, sentence in poses:
+    for saved, sentence in states:
         view.restore_state(saved)
         settle()
         assert (view.save_state(), view.sentence.text()) == (saved, sentence)
     for bad in ({"mode": "fly"}, {"square": 100}, {"mode": "sandbox", "hits": ["K1"]}):
         with pytest.raises((LookupError, ValueError)):
             view.restore_state(bad)
-    assert view.save_state() == poses[-1][0]
+    assert view.save_state() == states[-1][0]
 
 
-def test_the_placer_and_the_duel_are_posed(window):
+def test_the_placer_and_the_duel_are_restored(window):
     runs = lessons.load(lessons.find("battleship")).runs
     for key, saved, bad in (
         ("placer", {"draw": 3, "candidate": 7}, {"candidate": 10**6}),
@@ -309,10 +309,10 @@ def test_the_placer_and_the_duel_are_posed(window):
 
 
 def test_a_click_on_a_tree_that_has_just_gone_is_ignored(view):
-    enter(view, "Grow", 1)
+    enter(view, "grow", 1)
     tree_diagram = page(view, "The tree")
     old = spots(tree_diagram)[1]
-    enter(view, "Grow", 2)
+    enter(view, "grow", 2)
     old.click()
     tree_diagram.repaint()
     assert view.growing.picked is None

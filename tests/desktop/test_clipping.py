@@ -107,9 +107,7 @@ def test_a_table_of_results_fits_and_its_slide_has_no_scroll_bar_or_blank_row(wi
         page.ticked.emit(0, False)
         view.go.click()
         settle()
-    view.focus_on(
-        [shown.title for shown in view.panels.pages if shown is page or name == "players"]
-    )
+    view.focus_on([shown.id for shown in view.panels.pages if shown is page or name == "players"])
     as_slide(window)
     table = page.view
     assert not clipped(window)

@@ -69,7 +69,7 @@ def test_a_run_can_be_reopened_and_played_against(window, forked):
     click(forked.open)
     assert (window.tab.mode, window.tab.view.trainer.place.run) == ("train", fork)
     click(section(window, "sevens", "runs").play)
-    assert window.tab.view.sitting.names[1] == "yours after 5,000 games"
+    assert window.tab.view.scene.names[1] == "yours after 5,000 games"
 
 
 def test_a_bad_value_forks_nothing(window):
@@ -143,8 +143,8 @@ def test_an_agent_can_be_watched_and_a_broken_one_leaves_the_game_standing(
     wait_until(lambda: "AttributeError at line 2" in view.sentence.text())
     path.write_text("def choose(view):\n    return view.legal[-1]\n")
     click(view.new_button)
-    wait_until(lambda: view.sitting.history.is_over)
-    assert view.sitting.names[0] == "ada.py"
+    wait_until(lambda: view.scene.history.is_over)
+    assert view.scene.names[0] == "ada.py"
 
 
 @pytest.mark.parametrize(

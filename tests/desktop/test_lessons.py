@@ -1,4 +1,5 @@
 import json
+import re
 import runpy
 import subprocess
 import sys
@@ -34,7 +35,7 @@ def start(window, name):
 
 
 def visible_pages(window):
-    return {panel.page.title for panel in window.tab.view.panels.panels if panel.isVisible()}
+    return {panel.page.id for panel in window.tab.view.panels.panels if panel.isVisible()}
 
 
 @pytest.mark.parametrize("name", lessons.shipped())
@@ -43,6 +44,8 @@ def test_every_figure_and_claim_of_a_shipped_lesson_follows_from_its_runs(name):
     script = runpy.run_path(str(SCRIPTS / f"{name}_lesson.py"))
     assert as_data(script["steps"](lesson.runs)) == as_data(lesson.steps)
     assert 12 <= len(lesson.steps) <= 20
+    named = re.findall(r"ai/methods/\w+\.py", " ".join(step.text for step in lesson.steps))
+    assert named and all((SCRIPTS.parents[1] / path).exists() for path in named)
     assert sum(bool(step.question) for step in lesson.steps) >= 3
 
 
@@ -73,9 +76,9 @@ def test_a_prediction_is_asked_before_the_answer_and_then_repeated(window):
         click(card.next)
     cover, asked = window.tab.view._cover, card.step
     assert cover.isVisible()
-    assert cover.parent().page.title == asked.panels[0]
+    assert cover.parent().page.id == asked.panels[0]
     press(window, "Escape", "1")
-    assert (cover.parent().page.title, visible_pages(window)) == (asked.panels[0], {*asked.panels})
+    assert (cover.parent().page.id, visible_pages(window)) == (asked.panels[0], {*asked.panels})
     click(cover.buttons[1])
     assert not cover.isVisible()
     assert card.text.text().startswith(f"You said: **{asked.options[1]}**")
@@ -152,7 +155,7 @@ def test_a_lecturers_own_lesson_is_built_reordered_saved_and_shown(window, own_l
     card = start(window, own_lesson)
     assert card.title.text() == "<b>Late</b>"
     assert (view.trainer.place.round, view.scene.selection.input) == (700, 1)
-    assert "Table" not in visible_pages(window)
+    assert "table" not in visible_pages(window)
     click(card.next)
     place = view.trainer.place
     assert (place.round, place.cursor, view.scene.selection.input) == (30, 17, 51)
@@ -167,9 +170,9 @@ def test_an_unticked_panel_is_still_offered_when_the_lesson_is_opened_again(wind
     editor.take(lessons.load(own_lesson))
     editor.list.setCurrentRow(2)
     editor.panels.item(4).setCheckState(Qt.CheckState.Checked)
-    assert editor.steps[2].panels[-1] == "Table"
+    assert editor.steps[2].panels[-1] == "table"
     editor.panels.model().moveRow(QModelIndex(), 4, QModelIndex(), 0)
-    assert editor.steps[2].panels[0] == "Table"
+    assert editor.steps[2].panels[0] == "table"
     editor.show()
     click(editor.present)
     assert (window.card.number, editor.isVisible()) == (2, False)
@@ -188,10 +191,10 @@ def test_a_step_keeps_the_thinking_on_show(window, game):
     window.editor.remove.click()
 
 
-def test_the_battleship_lesson_carries_its_trials_and_yardsticks(window, monkeypatch):
+def test_the_battleship_lesson_carries_its_trials_and_baselines(window, monkeypatch):
     lesson = lessons.load(lessons.find("battleship"))
     assert all(run.baselines for run in lesson.runs.values() if run.learner.name == "battleship")
-    monkeypatch.setattr("desktop.battleship.trial.try_out", lambda *_: iter(()))
+    monkeypatch.setattr("desktop.battleship.shooter.trial.try_out", lambda *_: iter(()))
     number = next(n for n, step in enumerate(lesson.steps) if "apart fleets" in step.runs)
     window.card.begin(lesson, number)
     settle()
@@ -240,13 +243,13 @@ def test_a_step_carries_what_an_experiment_found(window, tmp_path, game, name):
 
 def test_a_step_keeps_the_question_of_a_sweep_that_has_not_been_run(window):
     sweep = section_of(window, "sevens", "sweep")
-    sweep.question.pick("Does exploring help?")
+    sweep.question.pick("epsilon")
     sweep.seeds.show_value(3)
     window.editor.add(window.tab)
     sweep.question.pick("own")
     window.card.begin(window.editor.lesson)
     settle()
-    assert (sweep.question.value, sweep.seeds.value()) == ("Does exploring help?", 3)
+    assert (sweep.question.value, sweep.seeds.value()) == ("epsilon", 3)
     window.editor.remove.click()
 
 
@@ -262,15 +265,15 @@ def test_a_step_keeps_a_game_of_sevens_as_it_stands(window):
     play = show(window, "sevens", "play")
     play.restore_state({"deal": 4})
     for _ in range(3):
-        wait_until(lambda: play.sitting and play.sitting.legal and not play.worker.busy)
-        click_spot(play.table, spell(play.sitting.legal[0]))
-    wait_until(lambda: play.sitting.legal)
-    game = play.sitting.history.game
+        wait_until(lambda: play.scene and play.scene.legal and not play.worker.busy)
+        click_spot(play.table, spell(play.scene.legal[0]))
+    wait_until(lambda: play.scene.legal)
+    game = play.scene.history.game
     window.editor.add(window.tab)
     click(play.new_button)
     window.card.begin(window.editor.lesson)
     settle()
-    assert play.sitting.history.game == game
+    assert play.scene.history.game == game
     window.editor.remove.click()
 
 
@@ -293,9 +296,9 @@ def test_an_altered_lesson_is_refused_or_shown_without_error(window, own_lesson)
             new.writestr("0.glassbox", old.read("0.glassbox"))
         return path
 
-    poses = [{"input": 10**6}, {"unit": 3}, {"input": "x", "size": []}]
+    states = [{"input": 10**6}, {"unit": 3}, {"input": "x", "size": []}]
     for key in asdict(lessons.Step("", "", "")):
-        for value in (None, -1, 10**12, "x", [], ["x"], *poses):
+        for value in (None, -1, 10**12, "x", [], ["x"], *states):
             try:
                 lesson = lessons.load(altered(key, value))
             except UserError:

@@ -55,10 +55,10 @@ def test_a_dropped_zip_is_ranked_and_a_student_can_be_read_and_watched(players):
     click(players.page.watch)
     type_number(players.replay.game, "5")
     click(players.replay.run)
-    wait_until(lambda: players.replay.reel.cursor > 0)
+    wait_until(lambda: players.replay.playback.cursor > 0)
     assert players.replay.positions[-1].title == "Game 5, the end"
     click(players.replay.read)
-    assert players.page.isVisible() and not players.replay.reel.running
+    assert players.page.isVisible() and not players.replay.playback.running
     click_row(players, "champion")
     assert players.scores.isVisible()
 

@@ -48,12 +48,12 @@ def test_stepping_goes_through_the_stages_and_back(window, view):
     press(window, "Left")
     step = step_of(view)
     assert step.child == child - 1
-    assert page(view, "Cases").scene.evaluation.wins == step.breeding.after.wins[step.child]
+    assert page(view, "AllCases").scene.evaluation.wins == step.breeding.after.wins[step.child]
 
 
 def test_any_network_plays_any_case(view):
     seek(view, 30)
-    population, cases = page(view, "Population"), page(view, "Cases")
+    population, cases = page(view, "Population"), page(view, "AllCases")
     click_spot(population, spots(population)[150])
     click_spot(cases, "Case 40:")
     scene = page(view, "Frames").scene
@@ -144,7 +144,7 @@ def test_undo_in_surgery_reaches_past_new_subjects_and_then_to_the_run(window, v
     assert view.sentence.text().startswith("Wiped")
 
 
-def test_runs_on_other_puzzles_say_so_and_share_no_yardsticks(window, view):
+def test_runs_on_other_puzzles_say_so_and_share_no_baselines(window, view):
     seek(view, 30)
     view.presets.pick("delay")
     settle()
@@ -156,7 +156,7 @@ def test_runs_on_other_puzzles_say_so_and_share_no_yardsticks(window, view):
 
 def test_every_operation_rescores_and_can_be_undone(view):
     click(view.mode.buttons["surgery"])
-    surgery, cases = view.surgery, page(view, "Cases")
+    surgery, cases = view.surgery, page(view, "AllCases")
 
     def operate(action):
         action()
@@ -214,7 +214,7 @@ def test_every_page_shows_every_stage_at_the_ends_of_the_settings(window, view, 
     view.trainer.begin(preset, MEMORY.presets[preset].settings.changed(changes))
     settle()
     seek(view, 3)
-    for mode, steps in (("Evolution", 5), ("Surgery", 1)):
+    for mode, steps in (("evolution", 5), ("surgery", 1)):
         click(view.mode.buttons[mode])
         for _ in range(steps):
             click(view.transport.forward)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QProcess
 from ai.compile import progress
 from ai.lessons import lesson as lessons
 from desktop.views import preparing
+from desktop.window import background_compiler
 from tests.desktop.driving import settle, wait_until
 
 AFTER_PREPARING = """
@@ -48,9 +49,9 @@ def test_the_wait_names_what_is_being_compiled(qtbot, monkeypatch):
 
 def test_the_rest_is_prepared_only_once_something_had_to_be_compiled(qapp, qtbot, monkeypatch):
     monkeypatch.setattr(progress, "begun", [])
-    monkeypatch.setattr(preparing, "QUIET_MS", 5)
-    understudy = preparing.BackgroundCompiler(qapp)
-    process = understudy.process
+    monkeypatch.setattr(background_compiler, "QUIET_MS", 5)
+    compiler = background_compiler.BackgroundCompiler(qapp)
+    process = compiler.process
     qtbot.wait(50)
     assert process.state() == QProcess.ProcessState.NotRunning
     with qtbot.waitSignal(process.finished, timeout=400_000) as finished:
@@ -61,12 +62,12 @@ def test_the_rest_is_prepared_only_once_something_had_to_be_compiled(qapp, qtbot
 
 def test_quitting_ends_the_preparing(qapp, qtbot, monkeypatch):
     monkeypatch.setattr(progress, "begun", [])
-    monkeypatch.setattr(preparing, "QUIET_MS", 5)
-    understudy = preparing.BackgroundCompiler(qapp)
-    with qtbot.waitSignal(understudy.process.started):
+    monkeypatch.setattr(background_compiler, "QUIET_MS", 5)
+    compiler = background_compiler.BackgroundCompiler(qapp)
+    with qtbot.waitSignal(compiler.process.started):
         progress.begun.append("deal")
-    understudy.stop()
-    assert understudy.process.state() == QProcess.ProcessState.NotRunning
+    compiler.stop()
+    assert compiler.process.state() == QProcess.ProcessState.NotRunning
 
 
 def test_a_slow_opening_is_owned_up_to(window, monkeypatch):

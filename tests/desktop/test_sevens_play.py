@@ -12,7 +12,7 @@ from tests.desktop.driving import click, click_spot, press, settle, show, spots,
 @pytest.fixture
 def view(window, monkeypatch):
     seeds = itertools.count(1)
-    monkeypatch.setattr(view.secrets, "randbits", lambda _: next(seeds))
+    monkeypatch.setattr("desktop.sevens.play.view.secrets.randbits", lambda _: next(seeds))
     return your_move(show(window, "sevens", "play"))
 
 

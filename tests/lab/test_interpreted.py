@@ -58,7 +58,7 @@ def test_a_command_stops_at_a_breakpoint_in_a_rule(rule, variable, command, glas
 WINDOW = """
 import sys, threading
 from ai.battleship import rules as battleship
-from ai.battleship.shooter import learner
+from ai.battleship.shooter import learner as shooter
 from ai.memory import scoring as memory
 from ai.sevens.td import learner
 from ai.sevens import rules as sevens

@@ -116,7 +116,7 @@ def test_reordering_the_fields_of_an_argument_is_an_edit(toy, load):
 def test_an_edit_to_the_operators_of_lanes_reaches_the_kernels_that_use_them(toy, load):
     source = Path(simd.__file__).read_text(encoding="utf-8").replace('"Lanes"', '"ToyLanes"')
     points = (
-        "import numpy as np\nfrom ai.lab.kernel import kernel\n@kernel\ndef points(cards):\n"
+        "import numpy as np\nfrom ai.compile.kernel import kernel\n@kernel\ndef points(cards):\n"
         "    row = np.empty(WIDTH, np.float32)\n"
         "    store(row, every(cards) + every(2))\n"
         "    return row[0]\n"
@@ -192,8 +192,8 @@ def test_only_the_files_last_used_are_kept(toy, load, cache, monkeypatch):
 
 def test_two_copies_fill_one_cache_at_once(toy, load, cache):
     code = (
-        "import pathlib, sys; from ai.lab import compiled;"
-        "compiled.user_cache_path = lambda *_, **__: pathlib.Path(sys.argv[1]);"
+        "import pathlib, sys; from ai.compile import cache;"
+        "cache.user_cache_path = lambda *_, **__: pathlib.Path(sys.argv[1]);"
         "from toy.scoring import score; print(*map(score, {}))"
     )
     copies = [

@@ -10,6 +10,7 @@ from scipy import stats as scipy_stats
 from ai.lab import rng, stats, summaries
 from ai.lab.checkpoints import Checkpoints
 from ai.lab.errors import UserError
+from ai.lab.learner import CheckpointPolicy
 from ai.lab.run import Run
 from ai.lab.summaries import Summaries
 from ai.sevens.td.learner import SEVENS
@@ -20,7 +21,7 @@ def test_checkpoints_keep_to_their_budget_evenly_and_keep_pins():
     def state(round_):
         return SimpleNamespace(round=round_, nbytes=10)
 
-    kept = Checkpoints([state(0), state(333)], pinned=[0, 333], budget=200)
+    kept = Checkpoints([state(0), state(333)], pinned=[0, 333], policy=CheckpointPolicy(budget=200))
     for round_ in range(1, 1001):
         kept.add(state(round_))
     rounds = [state.round for state in kept.all()]

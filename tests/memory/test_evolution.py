@@ -96,8 +96,8 @@ def test_lexicase_chooses_with_the_odds_of_the_plain_form():
     ]
     winners = np.packbits(np.pad(won.T, ((0, 0), (0, 58))), axis=1, bitorder="little")
     candidates = new_candidates(winners.copy().view(np.int64), won.sum(axis=1))
-    stream, draws = new_stream(1, 0, 0), np.zeros(6, np.int16)
-    ours = np.bincount([lexicase(candidates, stream, draws) for _ in range(draws)], minlength=70)
+    stream, cases = new_stream(1, 0, 0), np.zeros(6, np.int16)
+    ours = np.bincount([lexicase(candidates, stream, cases) for _ in range(draws)], minlength=70)
     theirs = np.bincount([genetic.lexicase(won, rng) for _ in range(draws)], minlength=70)
     assert np.flatnonzero(ours).tolist() == [3, 40, 63, 64]
     assert np.abs(ours - theirs).max() < 0.03 * draws

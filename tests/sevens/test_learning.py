@@ -46,7 +46,7 @@ def win_rate(network, rival, games=9000):
 
 
 class Watched(slow.Learner):
-    """Lists its updates as the kernel's diary does, from each y that the plain rule computes."""
+    """Lists its updates as the kernel's log does, from each y that the plain rule computes."""
 
     def learn(self, seat, target, alpha, is_result):
         values, value, rule, lam = [], td.value, self.settings.rule, self.settings.lambda_
@@ -166,7 +166,7 @@ def test_only_a_hidden_layer_changes_its_ranking_with_the_rest_of_the_hand():
 
 
 def test_a_run_that_diverges_stops_at_that_game_and_can_be_saved(tmp_path, monkeypatch):
-    monkeypatch.setattr("ai.sevens.learner.MAX_WEIGHT", 1.0)
+    monkeypatch.setattr("ai.sevens.td.learner.MAX_WEIGHT", 1.0)
     run = Run.begin(SEVENS, settings=SevensSettings(alpha=0.5))
     run.seek(500)
     assert "without bound" in run.state.ending

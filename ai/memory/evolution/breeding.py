@@ -223,7 +223,7 @@ def evolve_many(
 @kernel
 def _no_births(population: Population, hyperparameters: Hyperparameters) -> Births:
     size, neurons, _ = population.weights.shape
-    # Each case of a trail puts at least one network out.
+    # Each case that is drawn puts at least one network out.
     most_draws = max(TOURNAMENT_SIZE, min(size, len(population.winners)))
     return Births(
         np.full((size, 2), NOBODY),

@@ -90,5 +90,5 @@ def _member(networks: Array, place: int) -> int:
 
 
 def narrowing(won: Array, draws: Array) -> Array:
-    """Who was left after each case of a lexicase trail, (cases in the trail × networks)."""
+    """Who was left after each case that lexicase drew, (cases drawn × networks)."""
     return np.logical_and.accumulate(won[:, draws[draws >= 0]].T)

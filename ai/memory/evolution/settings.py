@@ -109,7 +109,7 @@ class MemorySettings(Settings):
 
 
 def settings_for(puzzle: Puzzle) -> MemorySettings:
-    """The classic recipe on any puzzle."""
+    """The classic settings on any puzzle."""
     return MemorySettings(
         pairs=puzzle.pairs, one_at_a_time=puzzle.one_at_a_time, delay=puzzle.delay
     )

@@ -86,7 +86,7 @@ def _chances(
 
 @dataclass(frozen=True)
 class GameRecord:
-    """Its details come from playing the game again, in the training kernel, with a diary."""
+    """Its details come from playing the game again, in the training kernel, with a log."""
 
     before: Network
     after: Network
@@ -114,13 +114,13 @@ class GameRecord:
 
     @property
     def moves(self) -> Array:
-        """A `diary.MOVE` row for each move."""
+        """An `update_log.MOVE` row for each move."""
         log, count = self._log
         return log.moves[:count]
 
     @property
     def updates(self) -> Array:
-        """A `diary.UPDATE` row for each update."""
+        """An `update_log.UPDATE` row for each update."""
         return self._log[0].updates
 
     @property
@@ -168,7 +168,7 @@ class GameRecord:
         return self.update(event.updates + 1) if causes else None
 
     def burst(self, number: int) -> range:
-        """The numbers of the updates that go back through one seat's trail together with this."""
+        """The numbers of the updates that go back through one seat's trajectory with this one."""
         if self.hyperparameters.rule == TRACES:
             return range(number, number + 1)
         seats, indices = self.updates["seat"], self.updates["index"]

@@ -47,7 +47,7 @@ def log_update(
     rate: float,
     change: float,
 ) -> None:
-    """Write down an update of position `index` in a seat's trail."""
+    """Write down an update of position `index` in a seat's trajectory."""
     count = log.update_count[0]
     log.update_count[0] = count + 1
     if count < len(log.updates):

@@ -1,4 +1,4 @@
-"""The operating theatre: one network, and the undoable list of what has been done to it."""
+"""Surgery on one network, with the undoable list of what has been done to it."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence

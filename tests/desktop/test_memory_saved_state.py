@@ -106,7 +106,7 @@ def test_a_race_and_a_dealers_arrangement_come_back(window, keep):
 
 
 DEALER, SURGERY = {"mode": "deal"}, {"mode": "surgery"}
-BAD_POSES = {
+BAD_STATES = {
     "train": [
         {"mode": "x"},
         {"case": "x"},
@@ -138,11 +138,11 @@ BAD_POSES = {
 }
 
 
-@pytest.mark.parametrize("mode", BAD_POSES)
-def test_a_pose_that_makes_no_sense_is_refused(window, keep, mode):
+@pytest.mark.parametrize("mode", BAD_STATES)
+def test_a_state_that_makes_no_sense_is_refused(window, keep, mode):
     view = show(window, "memory", mode)
     lesson = keep()
-    for saved in BAD_POSES[mode]:
+    for saved in BAD_STATES[mode]:
         begin(window, replace(lesson, steps=[replace(lesson.steps[0], state=saved)]))
         assert view.sentence.property("problem"), saved
         begin(window, lesson)
