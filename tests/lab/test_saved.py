@@ -11,7 +11,7 @@ from ai.lessons import lesson as lessons
 SAVED = Path(__file__).parents[1] / "saved"
 
 
-@pytest.mark.parametrize("learner", catalog.learners())
+@pytest.mark.parametrize("learner", ["sevens", "memory", "battleship", "placer", "duel"])
 def test_a_run_of_format_1_opens_whole_and_goes_on(learner):
     run = catalog.open_run(SAVED / f"1-{learner}.glassbox")
     expected = json.loads((SAVED / f"1-{learner}.json").read_text())
@@ -22,6 +22,11 @@ def test_a_run_of_format_1_opens_whole_and_goes_on(learner):
         expected["metrics"], rel=0.03
     )
     assert run.seek(run.rounds + 1).round == expected["rounds"] + 1
+
+
+def test_a_lesson_of_format_1_becomes_the_same_as_its_sample_of_format_2():
+    old, new = (lessons.load(SAVED / f"{format_}-views.lesson") for format_ in (1, 2))
+    assert old.steps == new.steps
 
 
 def test_a_lesson_of_format_1_opens():
