@@ -35,6 +35,9 @@ class Tab(QStackedWidget):
         super().__init__()
         self._autosave = autosave
         self.game, self.mode, self.learner = game, TRAIN, next(iter(game.methods))
+        self.search = ""
+        """The search that Train shows in place of the learner, if any."""
+        self.searches: dict[str, View] = {}
         self.views: Views | None = None
         self.trains: dict[str, AnyTrainView] = {}
         self.experiments: dict[str, Experiment] = {}
@@ -55,7 +58,12 @@ class Tab(QStackedWidget):
 
     def all_views(self) -> list[View]:
         sections = [view for each in self.experiments.values() for view in each.sections.values()]
-        return [*self.trains.values(), *([self.play] if self.play else []), *sections]
+        return [
+            *self.trains.values(),
+            *self.searches.values(),
+            *([self.play] if self.play else []),
+            *sections,
+        ]
 
     def when_loaded(self, action: Callable[[], object]) -> None:
         """Do something once the game's code has been imported: now, if it has."""
@@ -66,8 +74,13 @@ class Tab(QStackedWidget):
         if not self._loader.busy:
             self._loader.ask(lambda: resolve_name(self.game.views), self._loaded)
 
-    def turn_to(self, mode: str = "", learner: str = "") -> None:
-        self.mode, self.learner = mode or self.mode, learner or self.learner
+    def turn_to(self, mode: str = "", method: str = "") -> None:
+        """`method` is the name of a learner or of a search."""
+        self.mode = mode or self.mode
+        if method in self.game.searches:
+            self.search = method
+        elif method:
+            self.learner, self.search = method, ""
         self.when_loaded(self._show)
         self.turned.emit()
 
@@ -128,13 +141,20 @@ class Tab(QStackedWidget):
 
     def _show(self) -> None:
         if self.mode == TRAIN:
-            self.setCurrentWidget(self.train_view(self.learner))
+            self.setCurrentWidget(self._search() if self.search else self.train_view(self.learner))
         else:
             self.setCurrentWidget(self._play() if self.mode == PLAY else self._experiment())
         self.cover(self.question)
         if self.view and self.isVisible():
             self.view.setFocus()
         self.turned.emit()
+
+    def _search(self) -> QWidget:
+        assert self.views
+        if self.search not in self.searches:
+            self.searches[self.search] = self.views.searches[self.search](self.trained)
+            self.addWidget(self.searches[self.search])
+        return self.searches[self.search]
 
     def _play(self) -> QWidget:
         assert self.views

@@ -155,6 +155,11 @@ class Board:
     def mask(self) -> Array:
         return np.isin(np.arange(self.variant.rules.actions), self.legal)
 
+    @property
+    def last_cell(self) -> int | None:
+        """Where the latest move's piece is."""
+        return self.until(len(self.moves) - 1).cell_of(self.moves[-1]) if self.moves else None
+
     def cell_of(self, action: int) -> int:
         """Where a legal move's piece lands."""
         after = play(self.variant.rules, self.position, action)

@@ -5,9 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.inarow.board import Board, positions_of
-from ai.inarow.players import Player, streams
-from ai.inarow.search.solving import results, solver_of
+from ai.inarow.board import Board, Variant, positions_of
+from ai.inarow.players import Meaning, PerfectPlayer, Player, TablePlayer, Thinking, streams
+from ai.inarow.search.solving import best_move, results, solver_of, within
+from ai.inarow.table import ABSENT
+from ai.inarow.truth import solved_positions
+from ai.lab.arrays import Array
 
 RESULTS = {1: "a win", 0: "a draw", -1: "a loss"}
 
@@ -38,9 +41,85 @@ def mistakes(truth: dict[int, int]) -> list[Mistake]:
     return [mistake for mistake in signed if mistake.after < mistake.before]
 
 
-def best_moves(board: Board) -> Iterator[list[int] | None]:
-    for found in results(board):
-        yield [a for a in found if found[a] == max(found.values())] if found else None
+def estimates(player: Player, boards: Sequence[Board]) -> Array:
+    """What a player makes of each board of a finished game, for the side that began."""
+    values = player.reply(boards[:-1], streams(0, np.arange(len(boards) - 1)))[1]
+    return for_first_side([*values, 0.0 - (boards[-1].winner is not None)])
+
+
+def for_first_side(values: Sequence[float]) -> Array:
+    """Given each for its player to move, from the empty board on."""
+    return np.where(np.arange(len(values)) % 2, np.negative(values), values)
+
+
+def good_moves(board: Board) -> list[int]:
+    """Those that are no mistake, if it is one of the solved positions. Otherwise none."""
+    solved = solved_positions(board.variant)
+    row = solved.row(board.position)
+    return [] if row is None else np.flatnonzero(solved.good_shares[row]).tolist()
+
+
+def deliberate(player: Player, board: Board, seed: int) -> Iterator[Thinking | None]:
+    """A player's thinking. The solver may take long, so it yields None between its slices."""
+    if isinstance(player, PerfectPlayer) and not within(results(board), 3):
+        for found in best_move(board, int(streams(seed, np.array([board.pieces]))[0])):
+            yield found and Thinking(*found, Meaning.VALUE, {found[0]: found[1]})
+    else:
+        yield player.think(board, seed)
+
+
+def hint(board: Board, fallback: Player) -> tuple[int, int | None]:
+    """A best move and its result, or if the solver is slow, another player's move and None."""
+    found = within(best_move(board, 0), 15)
+    return found or (fallback.move(board)[0], None)
+
+
+class Errors(NamedTuple):
+    total: int
+    positions: int
+    worst: list[tuple[Board, int, int, int]]
+    """Each with the action that was chosen, the best result, and that action's."""
+
+
+def worst_mistakes(player: Player, most: int) -> Errors:
+    """The costliest first, and among those the ones with the fewest pieces."""
+    solved = solved_positions(player.variant)
+    rows = np.arange(len(solved))
+    actions = player.choose(solved.positions, streams(0, rows))[0]
+    costs, worst = solved.costs[rows, actions], []
+    for row in np.lexsort((solved.pieces, -costs))[: min(most, np.count_nonzero(costs))]:
+        action, board = int(actions[row]), Board.at(player.variant, solved.positions[row])
+        worst.append(
+            (board, action, int(solved.results[row].max()), int(solved.results[row, action]))
+        )
+    return Errors(int(np.count_nonzero(costs)), len(solved), worst)
+
+
+class Level(NamedTuple):
+    """The solved positions with one number of pieces, the truly best first."""
+
+    variant: Variant
+    pieces: int
+    positions: Array
+    values: Array
+    """A table's best Q in each, or NaN if it has never been there."""
+
+    def board(self, place: int) -> Board:
+        return Board.at(self.variant, self.positions[place])
+
+
+def table_map(player: TablePlayer) -> list[Level]:
+    solved = solved_positions(player.variant)
+    rows, best = (
+        player.rows(solved.positions),
+        np.where(solved.legal, player.scores(solved.positions), -1),
+    )
+    values = np.where(rows == ABSENT, np.nan, best.max(axis=1))
+    order = np.argsort(-solved.results.max(axis=1), kind="stable")
+    parts = {int(count): order[solved.pieces[order] == count] for count in np.unique(solved.pieces)}
+    return [
+        Level(player.variant, n, solved.positions[part], values[part]) for n, part in parts.items()
+    ]
 
 
 def way_to_beat(player: Player, start: Board, side: int, seed: int) -> Board | None:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.inarow.board import Board
-from ai.inarow.network import Network, Pass
+from ai.inarow.network import Network, Pass, look
 from ai.lab.arrays import Array
 from ai.methods import backprop
 
@@ -30,6 +30,18 @@ class Weight(NamedTuple):
     def of(self, network: Network) -> float:
         weights, biases = network.layers[self.layer]
         return float(biases[self.unit] if self.source == BIAS else weights[self.unit, self.source])
+
+    def is_in(self, network: Network) -> bool:
+        if self.layer >= len(network.layers):
+            return False
+        units, sources = network.layers[self.layer][0].shape
+        return bool(self.unit < units and self.source < sources)
+
+    def hidden_unit(self, network: Network) -> tuple[int, int] | None:
+        """The layer and the unit that it leads into, or else out of, if that is a hidden one."""
+        if self.layer + 1 < len(network.layers):
+            return self.layer, self.unit
+        return (self.layer - 1, self.source) if self.layer and self.source != BIAS else None
 
     def set_in(self, network: Network, value: float) -> None:
         weights, biases = network.layers[self.layer]
@@ -102,6 +114,39 @@ class Update:
     def outputs_after(self) -> Array:
         return self._outputs(self.after)
 
+    @property
+    def losses(self) -> tuple[float, float]:
+        """Before the update and after it."""
+        return self.loss(self._outputs(self.before)), self.loss(self.outputs_after)
+
+    def scores(self, is_policy: bool, after: bool = False) -> dict[int, float]:
+        """Each legal action's output, or for a policy its probability."""
+        outputs = (self.outputs_after if after else self.values[-1])[: len(self.board.mask)]
+        found = backprop.softmax(outputs.astype(float), self.board.mask) if is_policy else outputs
+        return {action: float(found[action]) for action in self.board.legal}
+
+    def value(self, after: bool) -> float:
+        """AlphaZero's: the tanh of the last output."""
+        return float(np.tanh((self.outputs_after if after else self.values[-1])[-1]))
+
+    def terms(self, layer: int, unit: int) -> list[tuple[int, float, float]]:
+        """The source, weight and input of each part of a unit's sum, the largest first."""
+        weights, inputs = self.before.layers[layer][0][unit], self.values[layer]
+        terms = [(s, float(weights[s]), float(inputs[s])) for s in np.flatnonzero(inputs).tolist()]
+        return sorted(terms, key=lambda term: -abs(term[1] * term[2]))
+
+    def sum_of(self, layer: int, unit: int) -> float:
+        bias = Weight(layer, unit, BIAS).of(self.before)
+        return bias + sum(weight * input_ for _, weight, input_ in self.terms(layer, unit))
+
+    def pattern(self, layer: int, unit: int) -> Array:
+        """(2 × cells): how a piece on each cell would change a unit's sum, in this position."""
+        first = self.before.first[: 2 * self.board.variant.rules.cells]
+        if not layer:
+            return np.array(first[:, unit]).reshape(2, -1)
+        through = self.before.layers[1][0][unit] * (self.values[1] > 0)
+        return np.asarray(first @ through).reshape(2, -1)
+
     def chain(self, weight: Weight) -> Chain:
         layer, unit, source = weight
         paths, slope = [], 1.0
@@ -126,10 +171,12 @@ class Update:
 
     def largest_change(self) -> Weight:
         """Of the first layer's weights from the inputs, or else of its biases."""
-        unit = int(np.abs(self.deltas[0]).argmax())
+        sizes = self.deltas[0] if self.deltas[0].any() else self.values[1]
+        unit = int(np.abs(sizes).argmax())
         on = self.active[:-1]
-        sizes = np.abs(self.before.first[on, unit])
-        return Weight(0, unit, int(on[sizes.argmax()]) if len(on) else BIAS)
+        on = on[on < 2 * self.board.variant.rules.cells]
+        weights = np.abs(self.before.first[on, unit])
+        return Weight(0, unit, int(on[weights.argmax()]) if len(on) else BIAS)
 
     def importance(self, layer: int) -> Array:
         """How much each unit of a hidden layer matters now: its value times its weights onward."""
@@ -151,3 +198,10 @@ class Update:
             source = weight.source if weight.layer else on.index(weight.source)
             layers[weight.layer][0][weight.unit, source] += by
         return backprop.forward(layers, np.ones(len(on)))[-1]
+
+
+def forward_pass(board: Board, network: Network) -> Update:
+    """An update with no error, which changes nothing."""
+    room = Pass.blank(network)
+    count = look(board.variant.rules, network, board.position, (1 << len(room.outputs)) - 1, room)
+    return Update(board, network, network, room.inputs[:count], room, (0, 0), lambda _: 0)

@@ -50,8 +50,8 @@ class Solved:
     def _rows(self) -> dict[tuple[int, ...], int]:
         return {tuple(position): row for row, position in enumerate(self.positions.tolist())}
 
-    def row(self, position: Position) -> int:
-        return self._rows[position]
+    def row(self, position: Position) -> int | None:
+        return self._rows.get(position)
 
     @cached_property
     def good_shares(self) -> Array:

@@ -23,10 +23,14 @@ def warm_up() -> None:
             record.update(0)
         if isinstance(record, GameRecord):
             search = record.search(record.opening)
-            search.selection(search.tree(1), 0)
+            _ = (
+                search.selection(search.tree(1), 0),
+                search.shares(search.tree(1)),
+                record.drawn_example(0),
+            )
     for name in game.players():
         player = load(TIC_TAC_TOE, name)
         player.think(board)
         next(play_match(player, player, 1, 0, opening=1))
-    solver_of(CONNECT_FOUR)
+    _ = board.winner, board.traced().last_cell, solver_of(CONNECT_FOUR)
     solved_positions(CONNECT_FOUR).keys(CONNECT_FOUR.rules)

@@ -48,6 +48,8 @@ class Step:
     """The other pages that were in view, which the editor still offers."""
     game: str = ""
     """Needed only for a learner that serves several."""
+    search: str = ""
+    """The id of a search, which Train then shows in place of the learner."""
 
     @property
     def game_id(self) -> str:
@@ -126,7 +128,9 @@ def _step(written: Mapping[str, Any], runs: Mapping[str, AnyRun]) -> Step:
     is_known = step.learner in catalog.learners() and step.game_id in catalog.games_of(step.learner)
     if step.view not in VIEWS or not is_known:
         raise UserError(f"the step '{step.title}' shows a view that does not exist")
-    if step.view == TRAIN and not step.runs:
+    if step.search and step.search not in catalog.GAMES[step.game_id].searches:
+        raise UserError(f"the step '{step.title}' shows a search that does not exist")
+    if step.view == TRAIN and not (step.runs or step.search):
         raise UserError(f"the step '{step.title}' has no run to show")
     if any(runs[key].learner is not catalog.learner(step.learner, step.game) for key in step.runs):
         raise UserError(f"the step '{step.title}' shows another learner's run")

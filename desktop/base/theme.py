@@ -34,6 +34,8 @@ class Colours:
     card_back: QColor
     card_ink: QColor
     card_red: QColor
+    disc_red: QColor
+    disc_yellow: QColor
 
     @cached_property
     def shades(self) -> list[QColor]:
@@ -48,11 +50,11 @@ def _colours(codes: str) -> Colours:
 
 LIGHT = _colours(
     "f3f5f9 ffffff eff2f6 dde2ea a9b2c0 566173 1a2230 1b6ac4 ad5200 7439cc 1c7a58 "
-    "e4efe8 ffffff 34507c 1a2230 c02a37"
+    "e4efe8 ffffff 34507c 1a2230 c02a37 d23b45 f0c02f"
 )
 DARK = _colours(
     "12161d 1c222c 272f3c 353f4f 5d6a7e a3aec0 eaeef5 62a8f5 f5a04a b994ff 5fcfa2 "
-    "1d332c f1f3f7 44669e 1a2230 b82532"
+    "1d332c f1f3f7 44669e 1a2230 b82532 dd4b55 e9bb30"
 )
 
 

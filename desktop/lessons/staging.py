@@ -28,7 +28,7 @@ def stage(tab: Tab, lesson: Lesson, step: Step, is_wanted: Callable[[], bool]) -
     def restore() -> None:
         if not is_wanted():
             return
-        tab.turn_to(step.view, step.learner)
+        tab.turn_to(step.view, step.search or step.learner)
         assert tab.view
         try:
             with checking_state():
@@ -80,8 +80,9 @@ def capture(tab: Tab, runs: dict[str, AnyRun]) -> Step | None:
         state=state,
         panels=[page.id for page in pages],
         game=tab.game.id,
+        search=tab.search * (tab.mode == TRAIN),
     )
-    if not place:
+    if not place or step.search:
         return step
     listed = tab.trains[learner].trainer.runs if tab.mode == EXPERIMENT else []
     keys = []

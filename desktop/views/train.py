@@ -4,15 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QPushButton
 
 from ai.lab.learner import Learner, R, S, St
 from desktop.base.theme import theme
 from desktop.views.autosave import Autosave, Items
+from desktop.views.stepped import SteppedView
 from desktop.views.stepping import Navigator, Place, Size
 from desktop.views.trainer import Trainer
-from desktop.views.transport import Transport
-from desktop.views.view import View, ViewState
+from desktop.views.view import ViewState
 from desktop.widgets.controls import Choice, column, frame
 from desktop.widgets.form import SettingsForm
 from desktop.widgets.panel import Panel
@@ -24,7 +23,7 @@ DRIFTED = (
 )
 
 
-class TrainView(View, Generic[S, St, R]):
+class TrainView(SteppedView, Generic[S, St, R]):
     """A subclass builds its `Panels`, and fills in the four methods below the constructor."""
 
     def __init__(self, learner: Learner[S, St, R], sizes: Sequence[Size[R]]) -> None:
@@ -36,8 +35,7 @@ class TrainView(View, Generic[S, St, R]):
             {name: preset.title for name, preset in learner.presets.items()},
             {name: preset.about for name, preset in learner.presets.items()},
         )
-        self.transport = Transport(self.trainer, self.presets)
-        self.set_bar(self.transport)
+        self.add_transport(self.trainer, self.presets)
         self.form = SettingsForm(next(iter(learner.presets.values())).settings)
         self.drawer = frame("panel", column(self.form, margins=(14, 12, 6, 12)))
         self.drawer.hide()
@@ -50,10 +48,6 @@ class TrainView(View, Generic[S, St, R]):
         self.form.refused.connect(self.refuse)
         self.trainer.refused.connect(self.refuse)
         self.trainer.moved.connect(self.refresh)
-        self.bind(self._space, "Space")
-        self.bind(lambda: self.transport.step(1), "Right")
-        self.bind(lambda: self.transport.step(-1), "Left")
-        self.bind(lambda: self.transport.timeline.seek(0), "Home")
         self.bind(self.trainer.stop, "Ctrl+.")
 
     def last_cursor(self, record: R) -> int:
@@ -133,14 +127,6 @@ class TrainView(View, Generic[S, St, R]):
 
     def redo(self) -> None:
         self.trainer.undo_stack.redo()
-
-    def _space(self) -> None:
-        """Space runs and pauses, unless the user has tabbed to a button."""
-        focused = QApplication.focusWidget()
-        if isinstance(focused, QPushButton):
-            focused.click()
-        else:
-            self.transport.run_or_pause()
 
     def _reseed(self, seed: int) -> None:
         if place := self.trainer.place:

@@ -95,6 +95,17 @@ class Trainer(Driver[S, St, R]):
             fork = partial(parent.fork, state.round, change, state=state)
             self.switch(change, fork, place.round, place.cursor, subject=subject)
 
+    def revise(self, change: Callable[[St], St], subject: str, how: str) -> None:
+        """Fork with a change to the state that the next round starts from, and go to its start."""
+        if place := self.place:
+            burst, words, done = self._burst(subject), f"{subject} {how}", place.done
+            parent = burst.old.run if burst else place.run
+
+            def fork() -> Run[S, St, R]:
+                return parent.fork(done, words, state=change(parent.state_at(done)))
+
+            self.switch(words, fork, done + 1, 0, subject=subject)
+
     def switch(
         self,
         why: str,

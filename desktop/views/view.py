@@ -51,7 +51,7 @@ class View(QWidget):
         self._delay = QTimer(self, singleShot=True, interval=150)
         self._delay.timeout.connect(lambda: self._later())
         self.bind(self._restore, "Escape")
-        for number in range(1, 8):
+        for number in range(1, 10):
             self.bind(partial(self.press_number, number - 1), str(number))
         self._fit_panels()
 

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QButtonGroup, QFrame, QPushButton
 
 from ai.lab.game import Game
 from desktop.base.theme import theme
-from desktop.widgets.controls import STRETCH, Segments, button, row, styled
-from desktop.widgets.pen import LEFT, Pen
+from desktop.widgets.controls import STRETCH, Segments, button, column, frame, row, styled
+from desktop.widgets.pen import LEFT, Pen, text_width
 
 
 class GameButton(QPushButton):
@@ -17,9 +17,10 @@ class GameButton(QPushButton):
         super().__init__()
         styled(self, "tab", game.title).setCheckable(True)
         self.game = game
+        self._width = max(text_width(game.title, 15, True), text_width(game.subtitle, 11)) + 18
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.px(108), theme.px(50))
+        return QSize(theme.px(self._width), theme.px(50))
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
@@ -28,10 +29,10 @@ class GameButton(QPushButton):
         super().paintEvent(event)
         with QPainter(self) as painter:
             painter.scale(theme.zoom, theme.zoom)
-            pen, c = Pen(painter, 108, 50), theme.colours
+            pen, c = Pen(painter, self._width, 50), theme.colours
             ink = c.ink if self.isChecked() else c.muted
-            pen.text(QRectF(4, 6, 104, 20), self.game.title, 15, ink, LEFT, bold=True)
-            pen.text(QRectF(4, 26, 104, 16), self.game.subtitle, 11, c.muted, LEFT)
+            pen.text(QRectF(4, 6, self._width - 6, 20), self.game.title, 15, ink, LEFT, bold=True)
+            pen.text(QRectF(4, 26, self._width - 6, 16), self.game.subtitle, 11, c.muted, LEFT)
 
 
 class Header(QFrame):
@@ -46,13 +47,15 @@ class Header(QFrame):
             self._group.addButton(tab)
         self._group.buttonClicked.connect(lambda tab: self.game_chosen.emit(tab.game.id))
         self.modes = Segments("View", modes)
-        self.learners = Segments("Learner")
+        self.learners = Segments("Method")
+        self.learners.setObjectName("methods")
+        self.strip = frame("", row(self.learners, STRETCH, margins=(10, 0, 14, 1)))
+        """Under the tabs, for a game with several methods."""
         self.settings = button("Settings", tip="The learner's settings (S)")
         self.settings.setCheckable(True)
         self.lessons, self.menu = button("Lessons  ▾"), button("Menu  ▾")
         self.projector = button("Projector", tip="Full screen, large type, one panel (P)")
         left = row(*self.games.values(), STRETCH, gap=4)
         right = row(STRETCH, self.settings, self.lessons, self.projector, self.menu, gap=6)
-        self.setLayout(
-            row((left, 1), self.modes, self.learners, (right, 1), gap=8, margins=(14, 0, 14, 0))
-        )
+        top = row((left, 1), self.modes, (right, 1), gap=8, margins=(14, 0, 14, 0))
+        self.setLayout(column(top, self.strip, gap=0))

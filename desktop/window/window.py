@@ -19,6 +19,7 @@ from desktop.lessons.card import LessonCard
 from desktop.lessons.editor import LessonEditor
 from desktop.tab import MODES, Tab
 from desktop.views.autosave import Autosave, Items, items_of
+from desktop.views.stepped import SteppedView
 from desktop.views.timeline import Speed
 from desktop.views.train import TrainView
 from desktop.widgets.controls import column, frame
@@ -70,7 +71,7 @@ class Window(QMainWindow):
 
         self.header.game_chosen.connect(self.turn_to)
         self.header.modes.chosen.connect(lambda mode: self.tab.turn_to(mode))
-        self.header.learners.chosen.connect(lambda name: self.tab.turn_to(learner=name))
+        self.header.learners.chosen.connect(lambda name: self.tab.turn_to(method=name))
         self.header.settings.toggled.connect(self._show_header)
         self.header.projector.clicked.connect(partial(self.project, True, True))
         build_menus(self)
@@ -109,7 +110,7 @@ class Window(QMainWindow):
         """A clicker's two keys turn a lesson's steps, or else step the transport."""
         if self.card.lesson:
             self.card.turn(by)
-        elif isinstance(self.tab.view, TrainView):
+        elif isinstance(self.tab.view, SteppedView):
             self.tab.view.transport.step(by)
 
     def add_moment(self) -> None:
@@ -162,7 +163,7 @@ class Window(QMainWindow):
 
     def _watch(self) -> None:
         tab = self.tab
-        tab.turn_to(TRAIN)
+        tab.turn_to(TRAIN, tab.learner)
         tab.when_loaded(lambda: tab.train_view(tab.learner).trainer.play_when_ready(Speed.LAPSE))
 
     def _teach(self) -> None:
@@ -174,10 +175,11 @@ class Window(QMainWindow):
         header.games[tab.game.id].setChecked(True)
         header.modes.select(tab.mode)
         labels = {name: method.title for name, method in tab.game.methods.items()}
-        header.learners.setVisible(len(labels) > 1 and tab.mode != PLAY)
+        labels |= tab.game.searches if tab.mode == TRAIN else {}
+        header.strip.setVisible(len(labels) > 1 and tab.mode != PLAY)
         if list(header.learners.buttons) != list(labels):
             header.learners.offer(labels)
-        header.learners.select(tab.learner)
-        header.settings.setVisible(tab.mode == TRAIN)
+        header.learners.select(tab.search if tab.search in labels else tab.learner)
+        header.settings.setVisible(tab.mode == TRAIN and not tab.search)
         if isinstance(tab.view, TrainView):
             tab.view.show_settings(header.settings.isChecked())

@@ -26,7 +26,7 @@ from ai.inarow.alphazero.selfplay import (
     without,
 )
 from ai.inarow.alphazero.settings import AlphaZeroSettings, presets
-from ai.inarow.board import CONNECT_FOUR, TIC_TAC_TOE, Variant
+from ai.inarow.board import CONNECT_FOUR, TIC_TAC_TOE, Board, Variant
 from ai.inarow.learners.base import BoardLearner
 from ai.inarow.learners.neural import DIVERGED
 from ai.inarow.network import Pass
@@ -37,7 +37,7 @@ from ai.lab.arrays import Array, Arrays, checked
 from ai.lab.errors import UserError
 from ai.lab.learner import CheckpointPolicy
 from ai.lab.rng import new_stream
-from ai.lab.stats import Estimate
+from ai.lab.stats import Estimate, exact
 
 BATCH, AT_ONCE = 128, 16
 """Games between copies of the network, and games that one thread plays in one call."""
@@ -163,10 +163,13 @@ class AlphaZero(BoardLearner[AlphaZeroSettings, AlphaZeroState, GameRecord]):
         self, state: AlphaZeroState, settings: AlphaZeroSettings, seed: int
     ) -> Mapping[str, Estimate]:
         player = self.plays_as(state, settings)
-        return {
+        first = player.tuned(0).think(Board(self.variant)).scores
+        opening = {f"first_move_{action + 1}": exact(prior) for action, prior in first.items()}
+        mistakes = {
             key: self.rate(player.tuned(simulations).mistakes(self.test))
             for key, simulations in (("mistakes", CURVE_SIMULATIONS), ("network", 0))
         }
+        return mistakes | opening
 
     def baselines(self, settings: AlphaZeroSettings) -> Mapping[str, Estimate]:
         minimax = self.rate(MinimaxPlayer(self.variant).mistakes(self.test))

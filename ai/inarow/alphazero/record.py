@@ -10,8 +10,10 @@ from ai.inarow.alphazero.model import Model
 from ai.inarow.alphazero.selfplay import MOST_MOVES, SEARCHING, learn, play_games, taught
 from ai.inarow.alphazero.settings import AlphaZeroSettings
 from ai.inarow.board import Board, Variant
+from ai.inarow.coach import for_first_side
 from ai.inarow.explain import Update
 from ai.inarow.network import Pass
+from ai.inarow.players import SearchPlayer
 from ai.inarow.search.mcts import MOST_ACTIONS, Tree
 from ai.inarow.search.stepping import TreeSearch
 from ai.lab.arrays import Array
@@ -61,6 +63,26 @@ class GameRecord:
         room = (Tree.blank(rules, self.settings.simulations), Pass.blank(self.player.first_side))
         rows = play_games(rules, self.settings.self_play, self.player, self.seed, games, *room)[0]
         return [self._example(rows, row, False) for row in range(len(rows))]
+
+    @cached_property
+    def estimates(self) -> dict[str, Array]:
+        """The search's and the network's value of each board, for the side that began."""
+        searched, ending = (
+            self.moves["simulations"] >= 0,
+            0.0 - (self.boards[-1].winner is not None),
+        )
+        # A search has no use for the network where its tactics prove the result.
+        alone = SearchPlayer(
+            self.variant, self.settings.self_play.search._replace(noise=0.0), self.player, 0
+        )
+        values = {
+            "search": self.moves["search"],
+            "network": alone.reply(self.boards[:-1], np.zeros(len(searched), np.uint64))[1],
+        }
+        return {
+            name: for_first_side([*np.where(searched, v, np.nan), ending])
+            for name, v in values.items()
+        }
 
     def search(self, move: int) -> TreeSearch:
         """The search before a move, counted from 0."""

@@ -33,6 +33,15 @@ class Round:
         """The position that an update learns from."""
         return Board.at(self.variant, self.updates[number][["mine", "theirs"]])
 
+    def backup(self, number: int, gamma: float) -> tuple[float, float | None]:
+        """The two parts of a Q update's target: the reward, and the best reply's Q if it counts."""
+        row = self.updates[number]
+        after = self.board_of(number).then(int(row["action"]))
+        reward = float(after.winner is not None)
+        return reward, None if after.is_over or not gamma else (
+            reward - row["target"]
+        ) / gamma + 0.0
+
 
 @dataclass(frozen=True, eq=False)
 class NetworkRound(Round):

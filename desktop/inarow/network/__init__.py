@@ -1,0 +1,1 @@
+"""The Train views of the learners with one small network: imitation, DQN and policy gradient."""

@@ -1,0 +1,1 @@
+"""Minimax and Monte Carlo tree search, step by step."""

@@ -1,0 +1,259 @@
+"""Minimax from any position, with switches for alpha-beta, move ordering and a table."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from ai.inarow.board import Variant
+from ai.inarow.search.minimax import ENDED, GUESSED, REMEMBERED, SEARCHED, Minimax
+from ai.inarow.search.stepping import MinimaxSearch
+from ai.lab.words import counted
+from desktop.inarow.board import BoardScene
+from desktop.inarow.search.minimax_tree import MinimaxScene, MinimaxTree, number
+from desktop.inarow.search.view import SearchView
+from desktop.inarow.step import Step
+from desktop.views.view import ViewState
+from desktop.widgets.canvas import Canvas
+from desktop.widgets.controls import label, toggle
+from desktop.widgets.form import Number
+from desktop.widgets.panel import Panel
+from desktop.widgets.panels import Panels
+from desktop.widgets.pen import LEFT, RIGHT, Pen
+
+SIZES = {"node": "Node", "branch": "Branch", "all": "All"}
+SWITCHES = {
+    "alpha_beta": ("Alpha-beta", "Skip the moves that cannot change the result"),
+    "ordering": ("Move ordering", "Try the likeliest moves first, so that more is cut off"),
+    "table": ("Table", "A transposition table: remember positions that come up twice"),
+}
+ABOUT = (
+    "**Minimax** assumes that both players choose their best move. At the depth limit an "
+    "**evaluation function** guesses: the lines still open to a player, less the other's.\n\n"
+    "**α** is the most that MAX is already sure of, and **β** is the least that MIN is sure of. "
+    "Once α ≥ β, one of them will avoid this position, so its other moves are cut off."
+)
+
+
+class Savings(Canvas[MinimaxSearch]):
+    id = "nodes-searched"
+    title = "Nodes searched"
+    about = (
+        "The same search four times, with one more idea each time. All four find the same value."
+    )
+    design = (590, 80)
+    most_stretch = 100
+
+    def refresh(self, scene: MinimaxSearch) -> None:
+        self.caption(f"to depth {scene.how.depth}")
+
+    def table(self) -> list[tuple[object, ...]]:
+        names = ["minimax", "+ alpha-beta", "+ move ordering", "+ table"]
+        return (
+            [("search", "nodes"), *zip(names, self.scene.savings, strict=True)]
+            if self.scene
+            else []
+        )
+
+    def draw(self, pen: Pen, scene: MinimaxSearch) -> None:
+        c, pitch = pen.colours, pen.height / 4
+        for place, ((name, _), count) in enumerate(
+            zip(self.table()[1:], scene.savings, strict=True)
+        ):
+            is_now = tuple(scene.how[1:]) == (place > 0, place > 1, place > 2)
+            width = max((pen.width - 190) * count / scene.savings[0], 2)
+            pen.text(QRectF(0, place * pitch, 112, pitch), str(name), 12, c.muted, RIGHT)
+            pen.box(
+                QRectF(120, (place + 0.2) * pitch, width, pitch * 0.6),
+                c.violet if is_now else c.faint,
+                radius=3,
+            )
+            pen.text(
+                QRectF(126 + width, place * pitch, 64, pitch), f"{count:,}", 12, c.ink, LEFT, is_now
+            )
+
+
+class MinimaxView(SearchView):
+    def __init__(self, variant: Variant, trained: object) -> None:
+        super().__init__(variant, SIZES, ABOUT)
+        self.search: MinimaxSearch | None = None
+        self._node: int | None = None
+        """The one that the user has opened, until the search moves on."""
+        self.reach = Number("Depth", 1, 9 if variant.is_small else 7)
+        self.reach.show_value(5 if variant.is_small else 3)
+        self.switches = {
+            key: toggle(text, lambda _: None, tip) for key, (text, tip) in SWITCHES.items()
+        }
+        self.add_controls(label("Depth"), self.reach, *self.switches.values())
+        self.tree, self.savings = MinimaxTree(self._open), Savings()
+        self._panels = Panels(
+            [(Panel(self.board), 25), (Panel(self.tree), 50), (Panel(self.step), 25)],
+            [(Panel(self.truth), 45), (Panel(self.savings), 55)],
+            heights=(77, 23),
+        )
+        self.reach.valueChanged.connect(lambda _: self._again())
+        for switch in self.switches.values():
+            switch.clicked.connect(self._again)
+
+    def begin(self, cursor: int = 0) -> None:
+        root, how = (
+            self.root,
+            Minimax(int(self.reach.value()), *(s.isChecked() for s in self.switches.values())),
+        )
+
+        def make() -> MinimaxSearch:
+            search = MinimaxSearch(root, how)
+            _ = search.stops, search.savings
+            return search
+
+        self.worker.ask(make, partial(self._load, cursor))
+
+    def _again(self) -> None:
+        """A search that had begun is shown finished, so that its count can be compared."""
+        self.playback.pause()
+        self.begin(2**30 * bool(self.playback.cursor))
+
+    def _load(self, cursor: int, search: MinimaxSearch) -> None:
+        last = len(search.stops) - 1
+        ends = np.searchsorted(
+            search.stops, search.returned[search.children(0, int(search.stops[-1]))]
+        )
+
+        def next_stop(size: str, cursor: int, direction: int) -> int | None:
+            stops = {"node": [cursor + direction], "branch": ends.tolist()[::direction], "all": []}[
+                size
+            ]
+            return next((s for s in stops if (s - cursor) * direction > 0 and 0 <= s <= last), None)
+
+        self.search = search
+        self.savings.present(search)
+
+        def describe(cursor: int) -> str:
+            return counted(search.count_at(search.stops[cursor]), "node")
+
+        self.playback.load(last, next_stop, describe, cursor)
+
+    def _open(self, node: int) -> None:
+        self._node = node
+        self.refresh()
+
+    def refresh(self) -> None:
+        if not (search := self.search):
+            return
+        time, chosen, self._node = int(search.stops[self.playback.cursor]), self._node, None
+        scene = MinimaxScene(search, time, search.node_at(time) if chosen is None else chosen)
+        done = (child for child in search.children(0, time) if search.visit(child, time).is_done)
+        exact = {int(search.nodes[c]["action"]): c for c in done}
+        scores = {
+            action: 0.0 - float(search.nodes[child]["value"]) for action, child in exact.items()
+        }
+        marks = {
+            action: "at most" for action, child in exact.items() if search.visit(child, time).bound
+        }
+        ghosts, is_done = (
+            search.board_of(scene.node).moves[self.root.pieces :],
+            search.visit(0, time).is_done,
+        )
+        self.show_panels(self._panels)
+        self.board.present(
+            BoardScene(
+                search.board,
+                "",
+                scores,
+                action=search.action if is_done else None,
+                marks=marks,
+                ghosts=ghosts,
+            )
+        )
+        self.tree.present(scene)
+        self.step.present(_step(scene))
+        self.say(_tell(scene))
+
+    def save_state(self) -> ViewState:
+        switches = {key: switch.isChecked() for key, switch in self.switches.items()}
+        return {**super().save_state(), "depth": self.reach.value(), **switches}
+
+    def restore_state(self, saved: ViewState) -> None:
+        self.reach.show_value(self.reach.numbers.read(saved.get("depth", self.reach.value())))
+        for key, switch in self.switches.items():
+            switch.setChecked(bool(saved.get(key)))
+        super().restore_state(saved)
+
+
+def _step(scene: MinimaxScene) -> Step:
+    search, node, time = scene.search, scene.node, scene.time
+    row, board, is_max = search.nodes[node], search.board_of(node), scene.sign(node) > 0
+    caption, value = f"depth {row['depth']}", ("its value", scene.value(node))
+    if row["source"] != SEARCHED:
+        equation, note = {
+            ENDED: (
+                "the game is over",
+                "The rules give its value: +1 if MAX won, −1 if MIN won, and 0 for a draw.",
+            ),
+            GUESSED: (
+                "the evaluation function",
+                (
+                    "The depth limit is reached. The guess is the lines still "
+                    "open to MAX, less MIN's, scaled to lie within ±1."
+                ),
+            ),
+            REMEMBERED: (
+                "found in the table",
+                "Another order of moves led to this position before, so it is not searched again.",
+            ),
+        }[int(row["source"])]
+        return Step(equation, [value], note, now=0, caption=caption)
+    rows = [
+        (f"{board.variant.place} {search.nodes[c]['action'] + 1}", scene.value(c))
+        for c in search.children(node, time)
+    ]
+    alpha, beta = scene.window(node)
+    note = f"α = {number(alpha)} and β = {number(beta)}. " * search.how.alpha_beta
+    if cut := search.cut_off(node, time):
+        note += f"As α ≥ β, {counted(len(cut), 'move')} could be cut off."
+    else:
+        note += (
+            f"{board.side.capitalize()} is "
+            f"{'MAX, and takes the highest' if is_max else 'MIN, and takes the lowest'}."
+        )
+    return Step(
+        f"v = {'max' if is_max else 'min'} of its moves",
+        [*rows, value],
+        note,
+        now=-1,
+        caption=caption,
+    )
+
+
+def _tell(scene: MinimaxScene) -> str:
+    search, node, time = scene.search, scene.node, scene.time
+    row, board, visit = search.nodes[node], search.board_of(node), search.visit(node, time)
+    place, value = board.variant.place, scene.value(node)
+    if not node and visit.is_done:
+        return (
+            f"After {counted(len(search.nodes), 'node')}, minimax plays "
+            f"{place} {search.action + 1}, with a value of {value}."
+        )
+    if not time:
+        return "Click the board to set up any position. Then press Step to watch the tree grow."
+    if not visit.is_done:
+        return (
+            f"The search goes down to depth {row['depth']}, where {board.side} "
+            f"has {counted(len(board.legal), 'move')} to try."
+        )
+    if cut := search.cut_off(node, time):
+        return (
+            f"A cut-off: this position is worth {value}, so the other player "
+            f"will avoid it. That saves {counted(len(cut), 'move')}."
+        )
+    return {
+        ENDED: f"The game ends here, so its value of {value} is exact.",
+        GUESSED: f"This is the depth limit, so the evaluation function guesses: {value}.",
+        REMEMBERED: f"This position is in the transposition table, with a value of {value}.",
+    }.get(
+        int(row["source"]),
+        (
+            f"All of {board.side}'s moves here are searched. "
+            f"The best gives {value}, and that value goes back up."
+        ),
+    )

@@ -1,0 +1,1 @@
+"""The Train view of the Q table."""
