@@ -65,6 +65,9 @@ def players_play(glassbox: Installed) -> None:
     for player, rules in (("classic", "hit-miss"), ("champion", "hit-miss"), ("champion", "sunk")):
         battle = glassbox.ask("evaluate", "battleship", player, "--rules", rules, "--games=10")
         assert battle["mean_shots"] < 80, battle
+    assert glassbox.ask("evaluate", "tic-tac-toe", "champion")["mistakes"] == 0
+    match = glassbox.ask("evaluate", "connect-four", "champion", "--against=mcts", "--games=10")
+    assert match["wins"] > 7, match
 
 
 def lessons_run(glassbox: Installed) -> None:

@@ -25,6 +25,11 @@ def section(learner: AnyLearner) -> list[str]:
     for field in defaults.fields():
         cells = (show(defaults.values()[field.key]), field.allowed, show(field.live), field.help)
         lines.append(f"| `{field.key}` | {' | '.join(cells)} |")
+    for game in list(catalog.games_of(learner.name))[1:]:
+        lines += ["", f"With `--set game={game}`:", "", "| Preset | Settings |", "|---|---|"]
+        for name, preset in catalog.learner(learner.name, game).presets.items():
+            changes = describe(preset.settings.differences(defaults)) or "the defaults"
+            lines.append(f"| `{name}` | {changes} |")
     return lines
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ai.inarow.board import Board, Variant, positions_of
 from ai.inarow.players import Meaning, PerfectPlayer, Player, TablePlayer, Thinking, streams
-from ai.inarow.search.solving import best_move, results, solver_of, within
+from ai.inarow.search.solving import best_move, for_a_while, results, solver_of, within
 from ai.inarow.table import ABSENT
 from ai.inarow.truth import solved_positions
 from ai.lab.arrays import Array
@@ -70,7 +70,7 @@ def deliberate(player: Player, board: Board, seed: int) -> Iterator[Thinking | N
 
 def hint(board: Board, fallback: Player) -> tuple[int, int | None]:
     """A best move and its result, or if the solver is slow, another player's move and None."""
-    found = within(best_move(board, 0), 15)
+    found = next(filter(None, for_a_while(best_move(board, 0), 0.4)), None)
     return found or (fallback.move(board)[0], None)
 
 

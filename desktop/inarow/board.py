@@ -107,11 +107,8 @@ class BoardPage(Canvas[BoardScene]):
             (scene.others_name, scene.others),
         ):
             if action in numbers:
-                tip += (
-                    ", "
-                    f"{name} "
-                    f"{signed(numbers[action], 4) if scene.meaning is Meaning.VALUE else f'{numbers[action]:.1%}'}"
-                )
+                value, is_value = numbers[action], scene.meaning is Meaning.VALUE
+                tip += f", {name} {signed(value, 4) if is_value else f'{value:.1%}'}"
         pen.spot(rect, tip, self._choose and partial(self._choose, action))
 
     def _draw_squares(self, pen: Pen, rect: QRectF, scene: BoardScene) -> None:

@@ -41,6 +41,7 @@ class BoardTrain(TrainView[S, St, R]):
         self.board, self.step = BoardPage(self._play), StepPage(about, self.trainer.visit)
         self.curve, self.values = CurvePlot(self.trainer), ValuePlot(self.go_to_move)
         self.mistakes = WorstMistakes(self.try_on)
+        self.trainer.changed.connect(self._settle)
         self.back = button("Back to training", partial(self.try_on, None), style="primary")
         self.top.addWidget(self.back)
         settings = next(iter(learner.presets.values())).settings
@@ -91,7 +92,12 @@ class BoardTrain(TrainView[S, St, R]):
     def restore_state(self, saved: ViewState) -> None:
         super().restore_state(saved)
         board = None if saved.get("tried") is None else Board.read(self.variant, saved["tried"])
-        self.try_on(None if board and board.is_over else board)
+        self.try_on(replace(board, moves=()) if board and not board.is_over else None)
+
+    def _settle(self) -> None:
+        """When a run pauses, the solver gets its time for the game that is shown."""
+        if (scene := self.values.scene) and scene.is_passing and not self.trainer.running:
+            self.values.present(replace(scene, is_passing=False))
 
     def _play(self, action: int) -> None:
         assert self.board.scene

@@ -1,24 +1,21 @@
 """The value of each position of a game: what a player thought, beside what the solver knows."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import islice
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from ai.inarow import coach
 from ai.inarow.board import Board
+from ai.inarow.search.solving import for_a_while
 from ai.lab.arrays import Array
 from ai.lab.numerals import signed
 from desktop.base.theme import theme
 from desktop.widgets.chart import Chart, Line, series_style
 from desktop.widgets.pen import LEFT, Pen, Spot
 from desktop.widgets.plot import Plot
-
-PATIENCE = 60
-"""How many slices the solver gets before it has to be asked to go on: about a second."""
 
 
 @dataclass(frozen=True)
@@ -46,22 +43,24 @@ class ValuePlot(Plot[GameValues]):
         self,
         go: Callable[[int], object],
         solved: Callable[[], object] = lambda: None,
-        patience: int = PATIENCE,
+        patience: float = 1,
     ) -> None:
         super().__init__()
         self._go, self._solved, self._patience = go, solved, patience
         self.truth: dict[int, int] = {}
+        self._is_passing = False
         self._game: Sequence[Board] = ()
 
     def refresh(self, scene: GameValues) -> None:
-        if scene.boards != self._game:
+        was_passing, self._is_passing = self._is_passing, scene.is_passing
+        if scene.boards != self._game or was_passing > scene.is_passing:
             self._game, self.truth = scene.boards, {}
             self.solve(
-                1 if scene.is_passing and not scene.boards[0].variant.is_small else self._patience
+                0 if scene.is_passing and not scene.boards[0].variant.is_small else self._patience
             )
         self.redraw()
 
-    def solve(self, slices: int | None = None) -> None:
+    def solve(self, patience: float = math.inf) -> None:
         def show(truth: dict[int, int] | None) -> None:
             if truth:
                 self.truth = truth
@@ -71,8 +70,8 @@ class ValuePlot(Plot[GameValues]):
             self.redraw()
             self._solved()
 
-        game, most = self._game, slices and slices + len(self._game)
-        self.worker.stream(lambda: islice(coach.truths(game), most), show, tell)
+        game = self._game
+        self.worker.stream(lambda: for_a_while(coach.truths(game), patience), show, tell)
         self.update()
 
     @property
@@ -125,7 +124,7 @@ class ValuePlot(Plot[GameValues]):
                 pen.text(
                     room, f"Not solved yet before move {first}. Go on", 11, pen.colours.blue, LEFT
                 )
-                pen.spot(room, "Go on solving, in the background", partial(self.solve, None))
+                pen.spot(room, "Go on solving, in the background", self.solve)
 
     def spot_at(self, position: QPointF) -> Spot | None:
         last = self.spots[-1] if self.spots and not self.is_solved else None

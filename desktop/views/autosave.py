@@ -2,6 +2,7 @@
 
 import json
 import logging
+import time
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,8 @@ from desktop.views.autosave_folders import Folders
 
 T = TypeVar("T")
 INTERVAL_MS = 3000
+REST, LONGEST_REST = 8, 20
+"""After a slow save, the next waits this many times as long, but at most this many seconds."""
 UNREADABLE = (OSError, UserError, RecursionError, *MISREAD)
 
 
@@ -73,6 +76,7 @@ class Autosave(QObject):
         self._timer = QTimer(self, interval=INTERVAL_MS)
         self._timer.timeout.connect(self.save)
         self._timer.start()
+        self._not_before = 0.0
 
     def restore(
         self, kind: str, read: Callable[[Path], T], use: Callable[[dict[Path, T]], object]
@@ -104,8 +108,15 @@ class Autosave(QObject):
 
     def save(self) -> None:
         """Write whatever has changed, off the interface thread."""
-        if not self._worker.busy and (job := self._job()):
-            self._worker.ask(job, lambda _: None)
+        began = time.monotonic()
+
+        def rest(_: None) -> None:
+            """A large run takes seconds to write, and training must keep most of the time."""
+            now = time.monotonic()
+            self._not_before = now + min(REST * (now - began), LONGEST_REST) * (now - began > 0.5)
+
+        if not self._worker.busy and began >= self._not_before and (job := self._job()):
+            self._worker.ask(job, rest)
 
     def close(self) -> str:
         """Write the last changes. Returns why some work is not safe, or nothing if all is."""

@@ -10,6 +10,12 @@ from desktop.window.window import Window
 from tests.desktop.driving import settle
 
 
+@pytest.fixture(autouse=True)
+def hasty_solver(monkeypatch):
+    """Tests wait for every worker, so the solver gives up on an early position sooner."""
+    monkeypatch.setattr("ai.inarow.search.solving.SLICES_A_SECOND", 1)
+
+
 @pytest.fixture
 def window(qtbot, tmp_path):
     """The real window at 1280 × 720, with fresh preferences and no animations."""

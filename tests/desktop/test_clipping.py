@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QRectF
 
 from ai import catalog
+from ai.inarow import declaration as inarow
 from ai.lessons import lesson as lessons
 from desktop.base.theme import theme
 from desktop.widgets.canvas import Canvas
@@ -75,6 +76,11 @@ def test_every_view_shows_its_numbers_in_full(window, game):
             view.panels.turn_to(page)
             settle()
             assert not clipped(window)
+    for method in [*window.header.learners.buttons.values()][1:] * (game in inarow.GAMES):
+        click(method)
+        window.tab.view.transport.step(4)
+        settle()
+        assert not clipped(window)
     show(window, game, "experiment")
     for name in window.tab.experiments[window.tab.learner].switch.buttons:
         section(window, game, name)

@@ -22,7 +22,7 @@ from desktop.widgets.page import Page
 from desktop.widgets.panel import Panel
 from tests.desktop.driving import settle
 
-ACTIONS = int(os.environ.get("GLASSBOX_ACTIONS", 450))
+ACTIONS = int(os.environ.get("GLASSBOX_ACTIONS", 750))
 ROOT = Path(__file__).parents[2]
 FILES = [
     *sorted((ROOT / "tests" / "saved").iterdir()),
@@ -100,7 +100,7 @@ class User:
             line.setText(self.rng.choice(["0.5", "3", "2, 4", "yes", "", "<b>"]))
 
     def rare(self):
-        window, lesson = self.window, lessons.shipped()[self.window.tab.game.id]
+        window, lesson = self.window, self.rng.choice([*lessons.shipped().values()])
         self.rng.choice(
             [
                 lambda: theme.apply(DARK if theme.colours is LIGHT else LIGHT),

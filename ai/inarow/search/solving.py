@@ -19,6 +19,7 @@ T = TypeVar("T")
 TEST_POSITIONS = 7
 """The purpose of their random streams."""
 FEWEST_PIECES, MOST_PIECES = 9, 28
+SLICES_A_SECOND = 40
 BOOK_WORK = 14
 """The book keeps what took the solver 2¹⁴ positions or more."""
 
@@ -33,6 +34,15 @@ def solver_of(variant: Variant) -> Solver:
 def answer(slices: Iterator[T | None]) -> T:
     """Wait for the solver, however long it takes."""
     return next(found for found in slices if found is not None)
+
+
+def for_a_while(slices: Iterator[T | None], patience: float = 1) -> Iterator[T | None]:
+    """What the solver finds in about `patience` seconds of searching."""
+    left = patience * SLICES_A_SECOND
+    for found in slices:
+        yield found
+        if (left := left - (found is None)) < 0:
+            return
 
 
 def within(slices: Iterator[T | None], most: int) -> T | None:

@@ -89,7 +89,7 @@ class AlphaZeroTrain(NetworkEditing[AlphaZeroSettings, AlphaZeroState, GameRecor
         self.opening.present(place)
         self.curve.present(place)
         self.knowledge.setText(record.settings.knowledge)
-        self.say(place.moment.state.ending if place.is_ending else frame.sentence)
+        self.say(place.moment.state.ending or frame.sentence)
 
     def go_to_move(self, move: int) -> None:
         assert self.trainer.place
@@ -100,7 +100,7 @@ class AlphaZeroTrain(NetworkEditing[AlphaZeroSettings, AlphaZeroState, GameRecor
             place.moment.record,
             self._learner.plays_as(place.moment.state, place.moment.settings),
         )
-        if place.cursor < place.last:
+        if place.cursor < place.last and not place.moment.state.ending:
             player = replace(
                 player, model=record.model_at(updates_done(record, events_of(record)[place.cursor]))
             )
@@ -113,7 +113,9 @@ class AlphaZeroTrain(NetworkEditing[AlphaZeroSettings, AlphaZeroState, GameRecor
         return replace(state, model=model, player=model)
 
     def _frame(self, place: ZeroPlace) -> Frame:
-        return frame_of(place.moment.record, place.cursor, self.opened, self.weight, self.tried)
+        # A round that diverges has no numbers worth showing after its start.
+        cursor = 0 if place.moment.state.ending else place.cursor
+        return frame_of(place.moment.record, cursor, self.opened, self.weight, self.tried)
 
     def _open(self, actions: tuple[int, ...]) -> None:
         self.opened = actions

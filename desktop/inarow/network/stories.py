@@ -1,4 +1,4 @@
-"""Where each small learner's error comes from: its Target and Error stages, in words and numbers."""
+"""Where each small learner's error comes from: the Target and Error stages."""
 
 from dataclasses import replace
 from typing import Any, NamedTuple

@@ -83,7 +83,7 @@ class NetworkTrain(NetworkEditing[Any, NetworkState, NetworkRound]):
             self.replay.present(
                 ReplayScene(record, settings, place.round, stored, updates + (stage is not None))
             )
-        self.say(state.ending if place.is_ending else frame.sentence)
+        self.say(state.ending or frame.sentence)
 
     def go_to_move(self, move: int) -> None:
         assert self.trainer.place
@@ -94,7 +94,7 @@ class NetworkTrain(NetworkEditing[Any, NetworkState, NetworkRound]):
         network = place.moment.record.network_at(updates + (stage == UPDATE))
         return NetworkPlayer(
             self.variant,
-            place.moment.state.network if place.is_ending else network,
+            place.moment.state.network if place.moment.state.ending else network,
             self._learner.meaning,
         )
 
@@ -106,8 +106,10 @@ class NetworkTrain(NetworkEditing[Any, NetworkState, NetworkRound]):
 
     def _frame(self, place: NetworkPlace) -> Frame:
         moment = place.moment
+        # A round that diverges has no numbers worth showing after its start.
+        cursor = 0 if moment.state.ending else place.cursor
         return frame_of(
-            self._learner, moment.record, moment.settings, place.cursor, self.weight, self.tried
+            self._learner, moment.record, moment.settings, cursor, self.weight, self.tried
         )
 
 

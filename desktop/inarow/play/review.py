@@ -1,7 +1,6 @@
 """Going through a game with the solver, to find the move where it was lost."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import islice
 
 import numpy as np
 from PySide6.QtCore import QObject
@@ -10,13 +9,16 @@ from ai.inarow import coach
 from ai.inarow.board import Board
 from ai.inarow.coach import RESULTS
 from ai.inarow.players import Thinking
-from ai.inarow.search.solving import results
+from ai.inarow.search.solving import for_a_while, results
 from desktop.base.worker import Worker
 from desktop.inarow.board import BoardPage, BoardScene
 from desktop.inarow.play.moves import Moves, MovesScene
-from desktop.inarow.values import PATIENCE, GameValues, ValuePlot
+from desktop.inarow.values import GameValues, ValuePlot
 from desktop.widgets.panel import Panel
 from desktop.widgets.panels import Panels
+
+PATIENCE = 5
+"""How many times longer than elsewhere the solver is given."""
 
 
 class Review(QObject):
@@ -26,7 +28,7 @@ class Review(QObject):
         super().__init__(parent)
         self._say, self._worker = say, Worker(self)
         self.board, self.moves = BoardPage(), Moves(self.look_at)
-        self.values = ValuePlot(self.look_at, self._follow, 5 * PATIENCE)
+        self.values = ValuePlot(self.look_at, self._follow, PATIENCE)
         self.panels = Panels(
             [(Panel(self.board), 45), (Panel(self.moves), 55)],
             [(Panel(self.values), 1)],
@@ -80,10 +82,8 @@ class Review(QObject):
                 f"into {RESULTS[slip.after]}."
             )
         elif self._is_picked:
-            self._say(
-                f"{played}. "
-                f"{'That was no mistake.' if self.move in self.values.truth else 'It is not solved yet.'}"
-            )
+            is_known = self.move in self.values.truth
+            self._say(f"{played}. {'That was no mistake' if is_known else 'It is not solved yet'}.")
         elif self.values.is_solved:
             self._say("Neither side made a mistake.")
         else:
@@ -101,4 +101,4 @@ class Review(QObject):
                 )
 
         self.board.present(BoardScene(board, action=action))
-        self._worker.stream(lambda: islice(results(board), 5 * PATIENCE), show)
+        self._worker.stream(lambda: for_a_while(results(board), PATIENCE), show)

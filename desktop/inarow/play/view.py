@@ -117,10 +117,8 @@ class BoardPlay(PlayView):
                 if result is None
                 else "The solver would play"
             )
-            self.say(
-                f"{known} {place} "
-                f"{action + 1}{'' if result is None else f', which leads to {RESULTS[result]}'}."
-            )
+            leads = "" if result is None else f", which leads to {RESULTS[result]}"
+            self.say(f"{known} {place} {action + 1}{leads}.")
 
         if game := self._your_turn("A hint needs it to be your move."):
             self._adviser.ask(

@@ -80,7 +80,7 @@ class MinimaxView(SearchView):
         self._node: int | None = None
         """The one that the user has opened, until the search moves on."""
         self.reach = Number("Depth", 1, 9 if variant.is_small else 7)
-        self.reach.show_value(5 if variant.is_small else 3)
+        self.reach.show_value(6 if variant.is_small else 3)
         self.switches = {
             key: toggle(text, lambda _: None, tip) for key, (text, tip) in SWITCHES.items()
         }

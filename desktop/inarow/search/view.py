@@ -1,22 +1,21 @@
 """What the two search views share: a position that the user sets up, and the truth about it."""
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import islice
 
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
 from ai.inarow.board import Board, Variant
 from ai.inarow.coach import RESULTS
-from ai.inarow.search.solving import results
+from ai.inarow.search.solving import for_a_while, results
 from ai.lab.errors import UserError
 from ai.lab.files import whole
 from desktop.base.theme import theme
 from desktop.base.worker import Worker
 from desktop.inarow.board import BoardPage
 from desktop.inarow.step import StepPage
-from desktop.inarow.values import PATIENCE
 from desktop.views.stepped import SteppedView
 from desktop.views.timeline import Playback
 from desktop.views.view import ViewState
@@ -26,7 +25,7 @@ from desktop.widgets.panel import Panel
 from desktop.widgets.panels import Panels
 from desktop.widgets.pen import Pen, cell
 
-STARTS = {"tic-tac-toe": "1529", "connect-four": "4453443245"}
+STARTS = {"tic-tac-toe": "159", "connect-four": "4453443245"}
 """Positions with something to find."""
 
 
@@ -46,12 +45,14 @@ class Truth(Canvas[Board]):
 
     def refresh(self, scene: Board) -> None:
         self.caption(f"from the solver, for {scene.side}")
-        self._solve(scene, PATIENCE)
+        self._solve(scene, 1)
 
-    def _solve(self, board: Board, slices: int | None) -> None:
+    def _solve(self, board: Board, patience: float) -> None:
         self.found = None
         self.worker.stream(
-            lambda: islice(results(board), slices), partial(setattr, self, "found"), self.update
+            lambda: for_a_while(results(board), patience),
+            partial(setattr, self, "found"),
+            self.update,
         )
         self.update()
 
@@ -63,7 +64,9 @@ class Truth(Canvas[Board]):
                 if self.worker.busy
                 else "Not solved yet. Click to go on: it can take minutes."
             )
-            pen.spot(area, "Go on solving, in the background", partial(self._solve, scene, None))
+            pen.spot(
+                area, "Go on solving, in the background", partial(self._solve, scene, math.inf)
+            )
             return
         for action, result in self.found.items():
             room, fill = (
