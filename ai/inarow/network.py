@@ -232,9 +232,10 @@ def softmax(logits: Array, actions: int, probabilities: Array) -> None:
     for action in range(len(logits)):
         gap = float(logits[action]) - highest
         probabilities[action] = exp(gap) if actions >> action & 1 else 0.0
-        total += probabilities[action]
+        total += float(probabilities[action])
     for action in range(len(logits)):
-        probabilities[action] = probabilities[action] / total if actions >> action & 1 else 0.0
+        share = float(probabilities[action]) / total
+        probabilities[action] = share if actions >> action & 1 else 0.0
 
 
 @inner

@@ -67,7 +67,7 @@ def _add_lines(rules: Rules, sides: tuple[int, int], open_: int, active: Array, 
                 start = lowest_bit(lines)
                 owned, near = _along(sides[owner] >> start, step), _along(open_ >> start, step)
                 line = count_bits(starts & (1 << start) - 1)
-                pattern = _PATTERN[owned & whole | (near & whole) << 4]
+                pattern = int(_PATTERN[owned & whole | (near & whole) << 4])
                 active[count] = first + (2 * line + owner) * _COUNT + pattern
                 count, lines = count + 1, lines & lines - 1
         first += 2 * _COUNT * count_bits(starts)

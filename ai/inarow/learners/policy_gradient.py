@@ -105,11 +105,11 @@ def _update(
     softmax(logits, actions, error)
     v, mean = float(logits[rules.actions]) if settings.baseline else 0.0, 0.0
     for action in range(rules.actions):
-        mean += float(error[action]) * float(logits[action]) if actions >> action & 1 else 0.0
+        mean += float(error[action] * logits[action]) if actions >> action & 1 else 0.0
     for action in range(rules.actions):
-        p = float(error[action])
+        p, slope = float(error[action]), float(np.float32(action == taken) - error[action])
         spreading = p * (mean - float(logits[action])) if actions >> action & 1 else 0.0
-        error[action] = -(result - v) * ((action == taken) - p) - settings.entropy * spreading
+        error[action] = -(result - v) * slope - settings.entropy * spreading
     error[rules.actions] = v - result
     log_update(log, position, taken, number, (v, result), outputs, error)
     backward(network, outputs, room)
