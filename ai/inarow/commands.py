@@ -70,7 +70,7 @@ class Commands:
         if not against and (games or log or opening):
             raise UserError("--games, --opening and --log are for games. Add --against PLAYER.")
         claim(log, force=force)
-        names = filter(None, (player, against))
+        names = [player, against] if against else [player]
         first, *rivals = loaded = [self._load(n, simulations, depth, seconds) for n in names]
         if rivals:
             result, text = _match(first, rivals[0], games or 1000, opening, seed, log)

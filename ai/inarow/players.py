@@ -257,9 +257,8 @@ class SearchPlayer(Player):
     def choose(self, positions: Array, luck: Array) -> tuple[Array, Array]:
         most = max(20_000 // (self.simulations + 1), 1)
         parts = slices(len(positions), most) if len(positions) > most else [slice(None)]
-        actions, values, _ = zip(
-            *share(lambda p: self.grow(positions[p], luck[p]), parts), strict=True
-        )
+        found = share(lambda p: self.grow(positions[p], luck[p])[:2], parts)  # Trees are large.
+        actions, values = zip(*found, strict=True)
         return np.concatenate(actions), np.concatenate(values)
 
     def think(self, board: Board, seed: int = 0) -> Thinking:

@@ -25,6 +25,8 @@ from ai.lab.arrays import Array
 SEARCHED, ENDED, GUESSED, REMEMBERED = range(4)
 """Where a node's value came from: its children, the rules, the evaluation function or the table."""
 TABLE_BITS = 18
+SLICE = 300_000
+"""How many nodes one call of the kernel enters. Ctrl+C is felt only between calls."""
 NODE = np.dtype(
     [
         *((name, "i4") for name in ("parent", "end")),
@@ -122,15 +124,25 @@ def _remember(rules: Rules, calls: Array, depth: int, table: Array) -> None:
     entry["high"] = value if value < call["beta"] else np.inf
 
 
-@kernel
 def search(rules: Rules, how: Minimax, root: Position, nodes: Array) -> tuple[int, float, int]:
-    """The best action, its value and the count of nodes. `nodes` gets as many as it has room for."""
+    """The best action, its value and the count of nodes. `nodes` gets as many as fit."""
     calls = np.zeros(how.depth + 1, CALL)
     table = np.zeros(1 << (min(2 * how.depth + 2, TABLE_BITS) if how.table else 0), ENTRY)
     calls[0]["mine"], calls[0]["theirs"] = root
     calls[0]["alpha"], calls[0]["beta"] = -np.inf, np.inf
-    depth, count, is_new, source = 0, 0, True, SEARCHED
-    while True:
+    depth = count = 0
+    while depth >= 0:
+        depth, count = _go_on(rules, how, calls, table, nodes, depth, count)
+    return int(calls[0]["best"]), float(calls[0]["value"]), count
+
+
+@kernel
+def _go_on(
+    rules: Rules, how: Minimax, calls: Array, table: Array, nodes: Array, depth: int, count: int
+) -> tuple[int, int]:
+    """Search for a slice. Returns the depth of the call to begin next, or −1, and the count."""
+    is_new, source, stop = True, SEARCHED, count + SLICE
+    while not (is_new and count == stop):
         call = calls[depth]
         if is_new:
             source, call["node"] = _enter(rules, how, calls, depth, table), count
@@ -158,10 +170,11 @@ def search(rules: Rules, how: Minimax, root: Position, nodes: Array) -> tuple[in
             node = nodes[call["node"]]
             node["value"], node["left"], node["end"] = call["value"], call["left"], count
         if not depth:
-            return int(call["best"]), float(call["value"]), count
+            return -1, count
         depth, source = depth - 1, SEARCHED
         above = calls[depth]
         if -call["value"] > above["value"]:
             above["value"], above["best"] = -call["value"], above["trying"]
         if how.alpha_beta:
             above["alpha"] = max(above["alpha"], above["value"])
+    return depth, count
