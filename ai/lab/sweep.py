@@ -157,10 +157,11 @@ class Finding(NamedTuple):
 
 
 def findings(sweep: Sweep, trials: Sequence[Trial], metric: str) -> list[Finding]:
-    """For each combination that has a finished run. Failed runs count like any other."""
+    """For each combination that has a finished run and this metric. Failed runs count too."""
     groups: dict[int, list[Trial]] = {}
     for trial in sorted(trials, key=lambda trial: trial[:2]):
-        groups.setdefault(trial.group, []).append(trial)
+        if metric in trial.scores:
+            groups.setdefault(trial.group, []).append(trial)
     finals = {g: {t.seed: t.scores[metric].value for t in runs} for g, runs in groups.items()}
     sign = 1 if sweep.learner.curve.lower_is_better else -1
     ranked = sorted(finals, key=lambda g: sign * sum(finals[g].values()) / len(finals[g]))
@@ -178,12 +179,10 @@ def findings(sweep: Sweep, trials: Sequence[Trial], metric: str) -> list[Finding
 
 def as_rows(sweep: Sweep, trials: Sequence[Trial]) -> list[Sequence[object]]:
     """A header, and a row for each run: the varied settings, seed, rounds and final metrics."""
-    metrics = list(trials[0].scores) if trials else []
+    metrics = list(dict.fromkeys(metric for trial in trials for metric in trial.scores))
     rows: list[Sequence[object]] = [(*sweep.groups[0], "seed", "rounds", *metrics, "failure")]
     for trial in sorted(trials, key=lambda trial: trial[:2]):
-        values, scores = (
-            sweep.groups[trial.group].values(),
-            (trial.scores[m].value for m in metrics),
-        )
+        values = sweep.groups[trial.group].values()
+        scores = (trial.scores[m].value if m in trial.scores else None for m in metrics)
         rows.append((*values, trial.seed, trial.rounds, *scores, trial.failure))
     return rows
