@@ -5,11 +5,14 @@ from collections.abc import Mapping
 from ai.coursework.boards import Cell, Look, Position
 from ai.inarow.board import Board
 from ai.inarow.coach import RESULTS
+from ai.inarow.players import MinimaxPlayer
 from ai.inarow.search.solving import results, within
 
 KEY = {Look.MARKED: "your pieces", Look.USED: "your opponent's"}
 SLICES = 5
-"""How long the solver may take for a position. Early ones of Connect Four go without an opinion."""
+"""How long the solver may take for a position. Early ones of Connect Four need longer."""
+OVERSIGHT = 0.5
+"""The cost of a move that minimax finds fault with. One that the solver does costs 1 or 2."""
 
 
 def _cells(board: Board, side: int, marks: Mapping[int, Cell]) -> list[list[Cell]]:
@@ -23,22 +26,35 @@ def _cells(board: Board, side: int, marks: Mapping[int, Cell]) -> list[list[Cell
     return [numbers, *rows] if board.variant.pieces_fall else rows
 
 
+def _opinion(board: Board, action: int) -> tuple[str, int, float]:
+    """A remark on a move, the best move, and the cost. Minimax stands in for a slow solver."""
+    place = board.variant.place.capitalize()
+    if found := within(results(board), SLICES):
+        best = max(found, key=found.__getitem__)
+        text = f" With perfect play that leads to {RESULTS[found[action]]}."
+        if cost := found[best] - found[action]:
+            text += f" {place} {best + 1} leads to {RESULTS[found[best]]}."
+        return text, best, cost
+    scores = MinimaxPlayer(board.variant).tuned(depth=6).think(board).scores
+    best = max(scores, key=scores.__getitem__)
+    if scores[action] < scores[best] == 1:
+        return f" {place} {best + 1} forces a win within three moves.", best, OVERSIGHT
+    if scores[best] > scores[action] == -1:
+        text = f" That can be beaten within three moves. {place} {best + 1} cannot."
+        return text, best, OVERSIGHT
+    return "", action, 0
+
+
 def replay(game: Board, number: int) -> list[Position]:
     """The agent begins the games with even numbers."""
     side, place, positions = number % 2, game.variant.place, []
     for board, action in list(zip(game.history(), game.moves, strict=False))[side::2]:
-        text, marks = (
-            f"You chose {place} {action + 1}.",
-            {board.cell_of(action): Cell("◎", Look.NOW)},
-        )
-        cost = 0
-        if found := within(results(board), SLICES):
-            best = max(found, key=found.__getitem__)
-            text += f" With perfect play that leads to {RESULTS[found[action]]}."
-            if cost := found[best] - found[action]:
-                text += f" {place.capitalize()} {best + 1} leads to {RESULTS[found[best]]}."
-                looks = {action: Look.CHOSEN, best: Look.BETTER}
-                marks = {board.cell_of(each): Cell("", look) for each, look in looks.items()}
+        remark, best, cost = _opinion(board, action)
+        text = f"You chose {place} {action + 1}.{remark}"
+        marks = {board.cell_of(action): Cell("◎", Look.NOW)}
+        if cost:
+            looks = {action: Look.CHOSEN, best: Look.BETTER}
+            marks = {board.cell_of(each): Cell("", look) for each, look in looks.items()}
         title = f"Game {number + 1}, move {board.pieces + 1}"
         positions.append(Position(title, _cells(board, side, marks), text, KEY, cost))
     endings = {side: "You won.", 1 - side: "You lost.", None: "It was a draw."}
