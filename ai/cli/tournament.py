@@ -11,7 +11,7 @@ from ai.coursework import feedback as pages
 from ai.coursework import marks, submissions
 from ai.coursework.journal import Journal
 from ai.coursework.tournament import GAME_SECONDS, AgentArena, Limits, fresh_seed, run
-from ai.lab.arena import MOVE_SECONDS, Standing, standings
+from ai.lab.arena import MOVE_SECONDS, AgentFile, Standing, standings
 from ai.lab.errors import UserError
 from ai.lab.learner import PLAYER
 from ai.lab.options import (
@@ -50,6 +50,9 @@ def tournament(
         int | None, number("--seed", 0, MAX_SEED, "Chooses the games. By default a fresh one.")
     ] = None,
     rules: Annotated[str, typer.Option(help="For a game that has several sets of rules.")] = "",
+    against: Annotated[
+        str, typer.Option(metavar="PLAYER", help="The opponent, for a game that has a choice.")
+    ] = "",
     seconds: Seconds = MOVE_SECONDS,
     budget: Annotated[
         float, number("--budget", 0.001, 3600, "An agent's seconds for a game, on average.", False)
@@ -63,7 +66,14 @@ def tournament(
         raise UserError(f"{game} takes no agents. Choose from: {', '.join(_TAKING_AGENTS)}.")
     if rules and "rules" not in kind.options():
         raise UserError(f"{game} has one set of rules. Leave out --rules.")
-    options, limits = {"rules": rules} if rules else {}, Limits(seconds, budget)
+    if against and "against" not in kind.options():
+        raise UserError(f"{game} has no choice of opponent. Leave out --against.")
+    if AgentFile.named(against, kind.function):
+        raise UserError("--against takes a player from `glassbox list`, or a saved one.")
+    if against:  # A wrong name would otherwise be reported as every student's problem.
+        catalog.game(game).load(against)
+    options = {name: value for name, value in (("rules", rules), ("against", against)) if value}
+    limits = Limits(seconds, budget)
     conditions = {"game": kind(1, 0, **options).task, "submissions": str(real(source))}
     journal = Journal(out, conditions | {"games": games, **limits._asdict()})
     begun = journal.seed_to_resume(seed, force)
