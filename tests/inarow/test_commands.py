@@ -351,8 +351,7 @@ def test_an_agents_illegal_move_is_explained(glassbox):
 
 
 @pytest.mark.parametrize(("game", "against"), [("tic-tac-toe", "perfect"), ("connect-four", "")])
-def test_a_tournament_marks_as_evaluate_does_and_writes_pages(result, game, against, monkeypatch):
-    monkeypatch.setattr(feedback, "SLICES", int(game == "tic-tac-toe"))
+def test_a_tournament_marks_as_evaluate_does_and_writes_pages(result, game, against):
     Path("class").mkdir()
     Path("class/first.py").write_text(CHECKING)
     Path("class/zero.py").write_text("def move(view):\n    return 0\n")
@@ -380,10 +379,7 @@ def test_a_tournament_marks_as_evaluate_does_and_writes_pages(result, game, agai
         (CONNECT_FOUR, "141417", 1, "beaten within three moves. Column 1 cannot."),
     ],
 )
-def test_feedback_names_a_better_move_even_without_the_solver(
-    variant, moves, number, remark, monkeypatch
-):
-    monkeypatch.setattr(feedback, "SLICES", int(variant.is_small))
+def test_feedback_names_a_better_move_even_without_the_solver(variant, moves, number, remark):
     *earlier, last, _ = feedback.replay(Board.read(variant, moves), number)
     assert last.text.endswith(remark)
     assert last.cost > 0 == sum(position.cost for position in earlier)

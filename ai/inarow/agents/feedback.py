@@ -9,8 +9,8 @@ from ai.inarow.players import MinimaxPlayer
 from ai.inarow.search.solving import results, within
 
 KEY = {Look.MARKED: "your pieces", Look.USED: "your opponent's"}
-SLICES = 5
-"""How long the solver may take for a position. Early ones of Connect Four need longer."""
+MOST_EMPTY, SLICES = 26, 5
+"""The solver is asked once this few cells are empty, and for this long. A class has many pages."""
 OVERSIGHT = 0.5
 """The cost of a move that minimax finds fault with. One that the solver does costs 1 or 2."""
 
@@ -29,7 +29,7 @@ def _cells(board: Board, side: int, marks: Mapping[int, Cell]) -> list[list[Cell
 def _opinion(board: Board, action: int) -> tuple[str, int, float]:
     """A remark on a move, the best move, and the cost. Minimax stands in for a slow solver."""
     place = board.variant.place.capitalize()
-    if found := within(results(board), SLICES):
+    if board.owners.count(None) <= MOST_EMPTY and (found := within(results(board), SLICES)):
         best = max(found, key=found.__getitem__)
         text = f" With perfect play that leads to {RESULTS[found[action]]}."
         if cost := found[best] - found[action]:
