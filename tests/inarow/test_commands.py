@@ -260,6 +260,7 @@ import sys
 from contextlib import contextmanager
 from ai.cli.app import run
 from ai.inarow import commands
+from ai.inarow.search import solving
 
 @contextmanager
 def progress(what, total):
@@ -267,6 +268,7 @@ def progress(what, total):
     yield lambda done: None
 
 commands.progress = progress
+solving.PLAYERS /= "no opening book"
 run(sys.argv[1:])
 """
 
