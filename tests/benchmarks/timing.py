@@ -30,3 +30,10 @@ def megabytes(key):
     """From Linux's account of this process: VmRSS is now, and VmHWM the most so far."""
     lines = Path("/proc/self/status").read_text().splitlines()
     return next(int(line.split()[1]) for line in lines if line.startswith(key)) // 1024
+
+
+def processor_seconds(work):
+    """Of one call, and its result. Other programs change this far less than the time on a clock."""
+    began = time.process_time()
+    result = work()
+    return time.process_time() - began, result
