@@ -14,7 +14,13 @@ from desktop.window.slides import wait_for_workers
 from desktop.window.window import Window
 
 FOLDER = Path(__file__).parent.parent / "docs" / "pictures"
-MOMENTS = {"sevens": (1201, 74), "memory": (200, END), "battleship": (30, END)}
+MOMENTS = {
+    "sevens": (1201, 74),
+    "memory": (200, END),
+    "battleship": (30, END),
+    "tic-tac-toe": (20_000, 4),
+    "connect-four": (20_001, 125),
+}
 SLOW, QUICK, HOLD = 650, 220, 1400
 """How many milliseconds a frame of the film stays."""
 
@@ -22,7 +28,7 @@ SLOW, QUICK, HOLD = 650, 220, 1400
 def train_view(window: Window, game: str) -> AnyTrainView:
     window.turn_to(game)
     wait_for_workers()
-    return window.tab.trains[game]
+    return window.tab.trains[window.tab.learner]
 
 
 def picture(window: Window) -> Image.Image:

@@ -82,7 +82,7 @@ def train(
             history = 0 if slim else files.HISTORY_BYTES
             written = write_result(out, partial(files.save, run, history=history))
         if log:  # Before the bar ends, which fails if the terminal has been closed.
-            write_log(log, run.log(first))
+            write_log(log, run.log(first, show))
 
     saved = f"Trained to {chosen.noun} {run.rounds:,} and saved {whereabouts(out, written)}."
     lines = [f"{saved} {run.state.ending}".strip()]

@@ -112,6 +112,7 @@ def _game(
         arena=f"ai.inarow.arena:{id_.title().replace('-', '')}Arena",
         views=f"desktop.inarow.tab:{constant}",
         searches={"minimax": "Minimax", "mcts": "MCTS"},
+        usual_games=200 if is_large else 1000,
         warm_up="ai.inarow.warmup:warm_up",
         commands={f"{verb} {id_}": f"{commands}.{verb}" for verb in verbs}
         | ({"solve": "ai.inarow.commands:solve"} if is_large else {}),

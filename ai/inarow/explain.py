@@ -16,7 +16,8 @@ from ai.inarow.network import Network, Pass, look
 from ai.lab.arrays import Array
 from ai.methods import backprop
 
-NUDGE = 0.001
+NUDGE = 1e-6
+"""So small that it hardly ever switches a unit on or off."""
 BIAS = -1
 
 

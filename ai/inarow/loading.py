@@ -9,12 +9,12 @@ import numpy as np
 from ai.coursework.agent import Agent
 from ai.inarow import board
 from ai.inarow.agents.referee import ADAPTER, AgentPlayer
-from ai.inarow.alphazero.inputs import input_count
-from ai.inarow.alphazero.model import Model
 from ai.inarow.board import Variant
 from ai.inarow.declaration import GAMES
 from ai.inarow.network import MAX_UNITS
 from ai.inarow.players import PUCT, MinimaxPlayer, PerfectPlayer, Player, RandomPlayer, SearchPlayer
+from ai.inarow.search.inputs import input_count
+from ai.inarow.search.model import Model
 from ai.lab import files
 from ai.lab.arena import AgentFile, Source
 from ai.lab.arrays import checked

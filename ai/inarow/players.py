@@ -10,13 +10,13 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from ai.compile.kernel import kernel
-from ai.inarow.alphazero.model import NO_MODEL, Model
 from ai.inarow.board import Board, Variant, positions_of
 from ai.inarow.network import Network, Pass, outputs_of
 from ai.inarow.rules import Position, Rules, best_action, legal_actions, random_action
 from ai.inarow.search import mcts, minimax
 from ai.inarow.search.mcts import Search, Tree
 from ai.inarow.search.minimax import Minimax
+from ai.inarow.search.model import NO_MODEL, Model
 from ai.inarow.search.solving import answer, best_move, results
 from ai.inarow.table import ABSENT, Table, index_of, rows_of
 from ai.inarow.truth import Solved

@@ -80,6 +80,8 @@ class Game:
     """Where its `Views` are. Only the window imports them."""
     searches: Mapping[str, str] = field(default_factory=dict)
     """The title of each method that learns nothing, but can be stepped through, by id."""
+    usual_games: int = 1000
+    """How many games a ranking in the window begins with."""
     warm_up: str = ""
     """Where the function is that calls each of its kernels once."""
     commands: Mapping[str, str] = field(default_factory=dict)

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Generic, Self
@@ -157,11 +157,12 @@ class Run(Generic[S, St, R]):
         state = self.checkpoints.before(round_)
         return state if state.round == round_ else self.seek(round_).state
 
-    def log(self, done: int) -> Iterator[Mapping[str, object]]:
+    def log(self, done: int, show: Callable[[int], object]) -> Iterator[Mapping[str, object]]:
         """The lines of `train --log` for the rounds that followed the first `done`."""
         state = self.state_at(done)
         while state.round < self.rounds:
             state, lines = self.learner.log(state, self.settings_after(state.round), self.seed)
+            show(state.round)
             yield from lines
 
     def fork(

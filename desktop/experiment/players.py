@@ -27,7 +27,7 @@ from desktop.widgets.form import Number
 from desktop.widgets.panel import Panel
 from desktop.widgets.panels import Panels
 
-GAMES, MOST_GAMES = 1000, 1_000_000
+MOST_GAMES = 1_000_000
 
 
 class PlayersSection(Section):
@@ -51,7 +51,7 @@ class PlayersSection(Section):
             for key, values in self._kind.options().items()
         }
         self.games, self.seed = Number("Games", 1, MOST_GAMES), Number("Seed", 0, MAX_SEED)
-        self.games.show_value(GAMES)
+        self.games.show_value(context.game.usual_games)
         self.seed.setToolTip("It chooses the games. A class gets a fresh one, unless you type one.")
         self.add_file = button("Add a file…", self._add_file, "A player, an agent or a class's zip")
         self.add_folder = button("Add a folder…", self._add_folder, "A class's submissions")

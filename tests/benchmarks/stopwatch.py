@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from desktop.base.theme import theme
 from desktop.base.worker import Worker
+from desktop.widgets.page import Page
 from desktop.window.app import start
 from desktop.window.window import Window
 
@@ -65,15 +66,19 @@ def rest():
 def shown(window, action, unwatched=()):
     """Seconds from an action until its work is done and painted.
 
-    That leaves out what fills in behind, by design: the curve, and the `unwatched` workers' jobs.
+    That leaves out what fills in behind, by design: the curve, the solver, and the `unwatched` workers' jobs.
     """
     rest()
+    pages = window.findChildren(Page)
     began = time.perf_counter()
     action()
 
     def is_done():
         curves = [v.trainer._measurer for t in window.tabs.values() for v in t.trains.values()]
-        behind = {*curves, window.autosave._worker, *unwatched}
+        solvers = [
+            page.worker for page in pages if page.id in ("value-over-this-game", "the-truth")
+        ]
+        behind = {*curves, *solvers, window.autosave._worker, *unwatched}
         return not any(worker.busy for worker in Worker._all if worker not in behind)
 
     wait(is_done)

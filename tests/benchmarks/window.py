@@ -17,11 +17,18 @@ STEPPED = {
     ("battleship", "classic"): ("split", "level", "tree"),
     ("battleship", "strong"): ("split", "level", "tree"),
     ("placer", "classic"): ("fleet",),
+    ("imitation", "small"): ("stage", "example"),
+    ("q-table", "small"): ("stage", "update", "game"),
+    ("dqn", "strong"): ("stage", "update", "game"),
+    ("policy-gradient", "small"): ("stage", "update", "game"),
+    ("alphazero", "quick"): ("stage", "simulation", "move", "game"),
 }
 LONG = {
     "sevens": ("classic", {"games": 100_000}),
     "memory": ("delay", {"generations": 2000}),
     "battleship": ("classic", {"trees": 1000}),
+    "dqn": ("strong", {}),
+    "alphazero": ("quick", {}),
 }
 
 
@@ -49,6 +56,10 @@ def bench_steps():
         shown(window, partial(view.turn_to_mode, "predict"))
         result = steps(window, view.game, view.game.sizes)
         yield Row("Step or Back: a prediction of 1,000 trees", *result)
+        for search, sizes in (("minimax", ["node", "branch"]), ("mcts", ["stage", "100"])):
+            window.turn_to("connect-four")
+            shown(window, partial(window.tab.turn_to, "train", search))
+            yield Row(f"Step or Back: {search}", *steps(window, window.tab.view.playback, sizes))
 
 
 def flat_out(trainer):
@@ -147,6 +158,18 @@ def bench_replies():
             while not play.battle.result:
                 times.append(shown(window, partial(play._fire, next(squares))))
             yield Row(f"… battleship `{name}`", ms(max(times)), "100 ms")
+
+        window.turn_to("connect-four", "play")
+        rest()
+        play, times = window.tab.view, []
+        shown(window, partial(play.opponent.pick, "champion"))
+        while not play.game.is_over:
+            began = time.perf_counter()
+            play.press_number(play.game.legal[len(times) % len(play.game.legal)])
+            wait(lambda: play.game.is_over or not play.game.mover)
+            window.repaint()
+            times.append(time.perf_counter() - began)
+        yield Row("… connect-four `champion`", ms(max(times)), "100 ms")
 
 
 def is_waiting(play, made):

@@ -111,7 +111,7 @@ def test_cancelling_a_sweep_keeps_what_has_finished(window):
 @pytest.mark.parametrize("game", catalog.GAMES)
 def test_players_are_ranked_with_the_run_among_them(window, game):
     players = section(window, game, "players")
-    assert any(name.startswith("Run 1") for name in column(players.table, 0))
+    assert any("Run 1 at" in name for name in column(players.table, 0))
     assert column(players.table, 2)[0] == "best"
     choice = next(iter(players.options.values()))
     choice.pick(list(choice.options)[1])

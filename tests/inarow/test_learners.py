@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from ai import catalog
-from ai.inarow import explain
 from ai.inarow.board import CONNECT_FOUR, TIC_TAC_TOE
 from ai.inarow.explain import BIAS, Weight
 from ai.inarow.learners.base import alpha_at
@@ -134,7 +133,6 @@ def test_policy_gradient_equals_the_plain_form(variant, layers, baseline, entrop
 @any_layers
 @pytest.mark.parametrize("name", ["imitation", "dqn", "policy-gradient", "alphazero"])
 def test_the_chain_rule_equals_a_nudge_and_what_the_update_did(name, layers, monkeypatch):
-    monkeypatch.setattr(explain, "NUDGE", 1e-6)  # A larger one may switch a unit on or off.
     changes = {"policy-gradient": {"entropy": 0.2}, "alphazero": {"hidden": layers["hidden"] or 1}}
     moment = begin(TIC_TAC_TOE, name, **layers | changes.get(name, {})).seek(30)
     update, rng, sizes = moment.record.update(0), np.random.default_rng(0), []

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from ai.inarow import coach
-from ai.inarow.alphazero.model import evaluate
 from ai.inarow.board import CONNECT_FOUR, TIC_TAC_TOE, Board, positions_of
 from ai.inarow.loading import load
 from ai.inarow.network import Pass
@@ -15,6 +14,7 @@ from ai.inarow.rules import Position
 from ai.inarow.search import minimax, solving
 from ai.inarow.search.mcts import UNPROVED
 from ai.inarow.search.minimax import Minimax
+from ai.inarow.search.model import evaluate
 from ai.inarow.search.solver import Solver
 from ai.inarow.search.solving import answer
 from ai.inarow.search.stepping import MinimaxSearch, TreeSearch

@@ -11,7 +11,7 @@ from ai.lessons import lesson as lessons
 SAVED = Path(__file__).parents[1] / "saved"
 
 
-@pytest.mark.parametrize("learner", ["sevens", "memory", "battleship", "placer", "duel"])
+@pytest.mark.parametrize("learner", catalog.learners())
 def test_a_run_of_format_1_opens_whole_and_goes_on(learner):
     run = catalog.open_run(SAVED / f"1-{learner}.glassbox")
     expected = json.loads((SAVED / f"1-{learner}.json").read_text())

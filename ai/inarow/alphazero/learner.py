@@ -12,8 +12,6 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from ai.inarow.alphazero.inputs import input_count
-from ai.inarow.alphazero.model import Model
 from ai.inarow.alphazero.record import GameRecord
 from ai.inarow.alphazero.replay import BLOCK, Examples
 from ai.inarow.alphazero.selfplay import (
@@ -31,7 +29,9 @@ from ai.inarow.learners.base import BoardLearner
 from ai.inarow.learners.neural import DIVERGED
 from ai.inarow.network import Pass
 from ai.inarow.players import PUCT, MinimaxPlayer, SearchPlayer
+from ai.inarow.search.inputs import input_count
 from ai.inarow.search.mcts import Tree
+from ai.inarow.search.model import Model
 from ai.lab import threads
 from ai.lab.arrays import Array, Arrays, checked
 from ai.lab.errors import UserError

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.inarow.alphazero.model import Model
 from ai.inarow.alphazero.selfplay import MOST_MOVES, SEARCHING, learn, play_games, taught
 from ai.inarow.alphazero.settings import AlphaZeroSettings
 from ai.inarow.board import Board, Variant
@@ -15,6 +14,7 @@ from ai.inarow.explain import Update
 from ai.inarow.network import Pass
 from ai.inarow.players import SearchPlayer
 from ai.inarow.search.mcts import MOST_ACTIONS, Tree
+from ai.inarow.search.model import Model
 from ai.inarow.search.stepping import TreeSearch
 from ai.lab.arrays import Array
 from ai.lab.rng import new_stream

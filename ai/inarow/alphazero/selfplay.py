@@ -5,8 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.compile.kernel import inner, kernel
-from ai.inarow.alphazero.inputs import side_to_move
-from ai.inarow.alphazero.model import Model, evaluate
 from ai.inarow.network import Pass, backward, descend
 from ai.inarow.rules import (
     Position,
@@ -20,6 +18,7 @@ from ai.inarow.rules import (
     random_action,
     reward,
 )
+from ai.inarow.search.inputs import side_to_move
 from ai.inarow.search.mcts import (
     MOST_ACTIONS,
     Search,
@@ -29,6 +28,7 @@ from ai.inarow.search.mcts import (
     simulate,
     verdict,
 )
+from ai.inarow.search.model import Model, evaluate
 from ai.inarow.tactics import actions_of, safe_cells, winning_cells
 from ai.lab.arrays import Array
 from ai.lab.rng import Stream, below, new_stream, restart

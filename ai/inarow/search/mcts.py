@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.compile.kernel import count_bits, inner, kernel, lowest_bit
-from ai.inarow.alphazero.model import Model, evaluate
 from ai.inarow.network import Pass
 from ai.inarow.rules import (
     Position,
@@ -22,6 +21,7 @@ from ai.inarow.rules import (
     playable,
     reward,
 )
+from ai.inarow.search.model import Model, evaluate
 from ai.inarow.tactics import actions_of, safe_cells, winning_cells
 from ai.lab.arithmetic import log
 from ai.lab.arrays import Array

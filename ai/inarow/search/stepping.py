@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.inarow.alphazero.model import Model
 from ai.inarow.board import Board, members, positions_of
 from ai.inarow.network import Pass
 from ai.inarow.search import mcts, minimax
 from ai.inarow.search.mcts import UNPROVED, Search, Tree
 from ai.inarow.search.minimax import Minimax
+from ai.inarow.search.model import Model
 from ai.lab.arrays import Array
 from ai.lab.errors import UserError
 from ai.lab.rng import Stream

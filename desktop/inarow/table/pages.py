@@ -122,8 +122,6 @@ class MapPage(Canvas[Callable[[], TablePlayer]]):
 
     def _show(self, levels: Sequence[Level]) -> None:
         self.levels = levels
-        values = np.concatenate([level.values for level in levels])
-        self.caption(f"{np.isfinite(values).sum():,} of {len(values):,}")
         self.update()
 
     def draw(self, pen: Pen, scene: Callable[[], TablePlayer]) -> None:
@@ -141,7 +139,11 @@ class MapPage(Canvas[Callable[[], TablePlayer]]):
             pen.text(QRectF(0, area.y(), 16, area.height()), str(level.pieces), 10, c.muted, RIGHT)
             self._areas.append((area, rows, level))
         foot = QRectF(0, pen.height - 15, pen.width, 14)
-        pen.text(foot, "pieces on the board", 11, c.muted, LEFT)
+        visited = sum(int(np.isfinite(level.values).sum()) for level in self.levels)
+        total = sum(len(level.values) for level in self.levels)
+        pen.text(
+            foot.adjusted(0, 0, -78, 0), f"{visited:,} of {total:,}, by pieces", 11, c.muted, LEFT
+        )
         pen.text(foot, "not visited", 11, c.muted, RIGHT)
         pen.box(QRectF(pen.width - 72, foot.y() + 2, 10, 10), unseen, radius=2)
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ai.compile.kernel import inner
-from ai.inarow.alphazero.inputs import encode, side_to_move
 from ai.inarow.network import Network, Pass, forward, randomise, softmax
 from ai.inarow.rules import Position, Rules
+from ai.inarow.search.inputs import encode, side_to_move
 from ai.lab.arithmetic import aligned, tanh
 from ai.lab.arrays import Array, Arrays
 from ai.lab.rng import Stream
