@@ -66,7 +66,7 @@ def rest():
 def shown(window, action, unwatched=()):
     """Seconds from an action until its work is done and painted.
 
-    That leaves out what fills in behind, by design: the curve, the solver, and the `unwatched` workers' jobs.
+    That leaves out what fills in behind: the curve, the solver, and the `unwatched` workers.
     """
     rest()
     pages = window.findChildren(Page)

@@ -112,7 +112,8 @@ def backward(update: Update, weight: Weight) -> Step:
         ("∂loss/∂w = −δ · x", small(chain.gradient)),
     ]
     note = (
-        f"Check by nudging: with w moved {NUDGE:.6f} up and down, and no calculus, the slope of the "
+        f"Check by nudging: with w moved {NUDGE:.6f} up and down, "
+        "and no calculus, the slope of the "
         f"loss is {small(round(update.nudged(weight), 7))}."
     )
     return Step(equation, rows, note, now=-1, caption=weight_name(update, weight))
