@@ -15,6 +15,11 @@ _FIXED = {
     "mcts": BuiltIn("Monte Carlo tree search: 600 random games for each move."),
     "perfect": BuiltIn("The solver. It never makes a mistake."),
 }
+_SHARED_COMMANDS = {
+    "solve": "ai.inarow.commands:solve",
+    "round-robin": "ai.inarow.round_robin_command:round_robin",
+}
+"""Those that are not under a game's name. Only one of the two games may declare them."""
 _EXPLORING = "How much should it explore?"
 _SIZE = "How large a network does it need?"
 _REPLAY = Question(
@@ -114,7 +119,7 @@ def _game(
         searches={"minimax": "Minimax", "mcts": "MCTS"},
         warm_up="ai.inarow.warmup:warm_up",
         commands={f"{verb} {id_}": f"{commands}.{verb}" for verb in verbs}
-        | ({"solve": "ai.inarow.commands:solve"} if is_large else {}),
+        | (_SHARED_COMMANDS if is_large else {}),
     )
 
 

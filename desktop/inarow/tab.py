@@ -7,7 +7,10 @@ from ai.inarow import board
 from ai.inarow.board import Variant
 from ai.inarow.declaration import GAMES
 from desktop.declaration import Views
+from desktop.experiment.section import SectionKind
 from desktop.inarow.alphazero.view import AlphaZeroTrain
+from desktop.inarow.experiments.compare import CompareSection
+from desktop.inarow.experiments.round_robin import RoundRobinSection
 from desktop.inarow.network.view import NetworkTrain
 from desktop.inarow.play.view import BoardPlay
 from desktop.inarow.search.mcts_view import MctsView
@@ -25,6 +28,10 @@ def _views(variant: Variant) -> Views:
             for name in game.methods
         },
         searches={"minimax": partial(MinimaxView, variant), "mcts": partial(MctsView, variant)},
+        experiments={
+            "compare": SectionKind("Compare", partial(CompareSection, variant)),
+            "round-robin": SectionKind("Round robin", partial(RoundRobinSection, variant)),
+        },
     )
 
 

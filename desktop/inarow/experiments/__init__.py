@@ -1,0 +1,1 @@
+"""The board games' own sections of the Experiment view."""
