@@ -25,8 +25,13 @@ MISTAKES, NETWORK = "mistakes", "network"
 
 def sizes(variant: Variant) -> dict[str, str]:
     """How much the learners may be trained, by id. The first takes a minute at most."""
-    usual = {"default": "Default presets", "strong": "Strong presets"}
-    return usual if variant.is_small else {"short": "Short runs", **usual}
+    if variant.is_small:
+        return {"default": "Default presets", "strong": "Strong presets"}
+    return {
+        "short": "Short runs",
+        "default": "Default presets: minutes",
+        "strong": "Strong presets: very long",
+    }
 
 
 @cache

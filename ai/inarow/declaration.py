@@ -77,8 +77,8 @@ CONNECT_FOUR_QUESTIONS = {
             "Do more games help a table?", "small", {"games": "1000, 10000, 100000"}, 3
         )
     },
-    "dqn": {"replay": _REPLAY._replace(seeds=3, changes={"games": 50_000})},
-    "policy-gradient": {"baseline": _BASELINE._replace(seeds=4, changes={"games": 100_000})},
+    "dqn": {"replay": _REPLAY._replace(seeds=10)},
+    "policy-gradient": {"baseline": _BASELINE._replace(seeds=12)},
 }
 
 

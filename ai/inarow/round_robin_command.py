@@ -30,7 +30,6 @@ from ai.lab.settings import MAX_SEED
 from ai.lab.verdicts import heading
 
 
-
 def round_robin(
     game: Annotated[str, typer.Argument(help=", ".join(VARIANTS))],
     source: Annotated[

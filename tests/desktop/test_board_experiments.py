@@ -9,6 +9,7 @@ from tests.coursework.classes import lay_out, table
 from tests.desktop.clipping import clipped
 from tests.desktop.driving import click, press, settle, type_number, wait_until
 from tests.desktop.test_experiment import column, section
+from tests.desktop.test_marking import drop
 
 CLASS = {
     "Ann.py": "def move(view):\n    return view.legal[0]\n",
@@ -68,6 +69,19 @@ def test_new_conditions_clear_the_results_and_undo_brings_them_back(window, comp
     assert compare.table.table() == before
 
 
+def test_results_are_there_at_the_next_start(launch):
+    first = launch()
+    compare = section(first, "tic-tac-toe", "compare")
+    tick(compare.table, "Imitation", "DQN", "Policy gradient", "AlphaZero")
+    click(compare.go)
+    before = compare.table.table(), section(first, "tic-tac-toe", "round-robin").standings
+    first.close()
+    second = launch()
+    assert section(second, "tic-tac-toe", "compare").table.table() == before[0]
+    robin = section(second, "tic-tac-toe", "round-robin")
+    assert (robin.standings, robin.jobs) == (before[1], 1)
+
+
 def test_a_comparison_can_be_cancelled(window):
     compare = section(window, "connect-four", "compare")
     QTest.mouseClick(compare.go, Qt.MouseButton.LeftButton)
@@ -103,3 +117,14 @@ def test_a_round_robin_ranks_the_built_in_players_and_then_a_class(window, tmp_p
     assert rows["Ann"]["rating"]
     assert int(rows["Ann"]["seed"])
     assert "mcts" not in rows
+
+
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent:DeprecationWarning")
+def test_a_dropped_class_joins_the_round_robin(window, tmp_path):
+    robin = section(window, "tic-tac-toe", "round-robin")
+    type_number(robin.games, "2")
+    assert drop(window, lay_out(tmp_path / "class", CLASS)) is robin
+    settle()
+    assert "Ann" in column(robin.table, 0)
+    assert drop(window, tmp_path / "class" / "Ann.py") is not robin
+    settle()

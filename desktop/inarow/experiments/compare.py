@@ -32,7 +32,7 @@ class CompareSection(Section):
         self.seeds.show_value(SEEDS)
         self.build_bar(self.length, label("Seeds"), self.seeds)
         self.curves, self.table = Curves(), Finals()
-        self._panels = Panels([(Panel(self.curves), 54), (Panel(self.table), 46)])
+        self._panels = Panels([(Panel(self.curves), 51), (Panel(self.table), 49)])
         self.show_panels(self._panels)
 
         self.table.ticked.connect(self._tick)

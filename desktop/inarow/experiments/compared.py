@@ -67,7 +67,8 @@ class Curves(Plot[Compared]):
         "its axis counts the solver's examples, each of one position.\n\n**Seconds** shows who "
         "learns soonest on this computer, without the time for measuring. AlphaZero uses several "
         "cores, and the others one. Other work on the computer slows them all.\n\nAlphaZero has "
-        "two curves: its search, and the same network with no search."
+        "two curves: its search, and the same network with no search.\n\nIn a position that it has "
+        "never met, a table takes the first legal move. That can be worse than a random one."
     )
     design = (680, 480)
 

@@ -5,7 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QShowEvent
 
 from ai.coursework import submissions
 from ai.coursework.submissions import Submission
@@ -50,6 +51,7 @@ class RoundRobinSection(Section):
         self.build_bar(self.add_zip, self.add_folder, *counts, after=[self.save])
         self.table, self.bars = RatingTable(), RatingBars()
         self.show_panels(Panels([(Panel(self.table), 60), (Panel(self.bars), 40)]))
+        self.setAcceptDrops(True)
 
         self.table.ticked.connect(self._tick)
         self.table.selected.connect(self._tell)
@@ -61,6 +63,19 @@ class RoundRobinSection(Section):
             self.refresh()
         else:
             self.start()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        """A class stays here. Any other file goes to Players."""
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        event.setAccepted(
+            len(paths) == 1 and (paths[0].is_dir() or paths[0].suffix.lower() == ".zip")
+        )
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.add(Path(event.mimeData().urls()[0].toLocalFile()))
+        # A move would have the file manager delete the original.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
 
     def foremost(self, panels: Panels) -> Sequence[Panel]:
         return panels.panels[:1]
