@@ -15,6 +15,11 @@ _FIXED = {
     "mcts": BuiltIn("Monte Carlo tree search: 600 random games for each move."),
     "perfect": BuiltIn("The solver. It never makes a mistake."),
 }
+_SHARED_COMMANDS = {
+    "solve": "ai.inarow.commands:solve",
+    "round-robin": "ai.inarow.round_robin_command:round_robin",
+}
+"""Those that are not under a game's name. Only one of the two games may declare them."""
 _EXPLORING = "How much should it explore?"
 _SIZE = "How large a network does it need?"
 _REPLAY = Question(
@@ -72,8 +77,8 @@ CONNECT_FOUR_QUESTIONS = {
             "Do more games help a table?", "small", {"games": "1000, 10000, 100000"}, 3
         )
     },
-    "dqn": {"replay": _REPLAY._replace(seeds=3, changes={"games": 50_000})},
-    "policy-gradient": {"baseline": _BASELINE._replace(seeds=4, changes={"games": 100_000})},
+    "dqn": {"replay": _REPLAY._replace(seeds=10)},
+    "policy-gradient": {"baseline": _BASELINE._replace(seeds=12)},
 }
 
 
@@ -115,7 +120,7 @@ def _game(
         usual_games=200 if is_large else 1000,
         warm_up="ai.inarow.warmup:warm_up",
         commands={f"{verb} {id_}": f"{commands}.{verb}" for verb in verbs}
-        | ({"solve": "ai.inarow.commands:solve"} if is_large else {}),
+        | (_SHARED_COMMANDS if is_large else {}),
     )
 
 
