@@ -23,6 +23,7 @@ from desktop.widgets.cover import Question
 
 if TYPE_CHECKING:
     from desktop.experiment.view import Experiment
+    from desktop.views.results import ResultsView
 
 MODES = {PLAY: "Play", TRAIN: "Train", EXPERIMENT: "Experiment"}
 
@@ -41,6 +42,7 @@ class Tab(QStackedWidget):
         self.views: Views | None = None
         self.trains: dict[str, AnyTrainView] = {}
         self.experiments: dict[str, Experiment] = {}
+        self._shared: dict[str, ResultsView] = {}
         self.play: PlayView | None = None
         self._waiting: list[Callable[[], object]] = []
         self.question: Question | None = None
@@ -179,7 +181,7 @@ class Tab(QStackedWidget):
                 partial(self._face, self.learner),
             )
             self.experiments[self.learner] = Experiment(
-                context, self.views.experiments, self._autosave
+                context, self.views.experiments, self._shared, self._autosave
             )
             self.addWidget(self.experiments[self.learner])
         return self.experiments[self.learner]

@@ -29,7 +29,7 @@ class BoardArena:
     variant: ClassVar[Variant]
     opponents: ClassVar[tuple[str, ...]]
     """The default first. It has to vary its play, or every game would be one of two."""
-    scale = Scale("points, with ½ for a draw", percent=True)
+    scale = Scale("points won", percent=True)
     is_sampled = True
     function = "move"
     baselines = ("random", "minimax", "mcts", "champion")

@@ -15,7 +15,7 @@ from ai.lab.files import AnyRun, whole
 from ai.lab.learner import AnyLearner, choose
 from ai.lab.run import Run
 from ai.lab.settings import Settings
-from ai.lab.stats import Estimate, advantage, exact, mean
+from ai.lab.stats import Estimate, advantage, mean
 
 SEEDS, MOST_SEEDS = 3, 30
 SHORT = {"q-table": 200_000, "dqn": 100_000, "policy-gradient": 200_000, "alphazero": 10_000}
@@ -39,11 +39,6 @@ def levels(variant: Variant) -> Mapping[str, Estimate]:
     """The mistakes of players that learn nothing."""
     learner = GAMES[variant.id].learner("alphazero")
     return learner.baselines(next(iter(learner.presets.values())).settings)
-
-
-def _mean_rate(rates: Sequence[float]) -> Estimate:
-    """Rounding would give equal rates an interval."""
-    return mean(rates).within(0, 1) if len({*rates}) > 1 else exact(rates[0], len(rates))
 
 
 class Point(NamedTuple):
@@ -157,7 +152,7 @@ class Comparison:
             rounds = [column[0].rounds for column in columns]
             seconds = [mean([p.seconds for p in column]).within(0, math.inf) for column in columns]
             for metric in self.metrics(name) if columns else ():
-                means = [_mean_rate([p.mistakes[metric] for p in c]) for c in columns]
+                means = [mean([p.mistakes[metric] for p in c]).within(0, 1) for c in columns]
                 finals = {trial.seed: trial.points[-1].mistakes[metric] for trial in finished}
                 yield Series(name, metric, rounds, seconds, means, finals)
 

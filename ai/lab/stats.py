@@ -77,7 +77,7 @@ def mean(samples: ArrayLike) -> Estimate:
 
     values = np.asarray(samples, float)
     centre, count = float(values.mean()), len(values)
-    if count < 2:
-        return exact(centre)
+    if values.min() == values.max():  # Rounding would give them an interval.
+        return exact(values[0], count)
     margin = float(stdtrit(count - 1, 0.975) * values.std(ddof=1) / count**0.5)
     return Estimate(centre, centre - margin, centre + margin, count)

@@ -101,7 +101,7 @@ class Results(TablePage[Findings]):
                 curve.scale.verdict(finding.behind),
                 f"{finding.failures}: {why}" if why else "none",
             )
-        score, length = score_heading(curve.name(scene.metric)), f"Mean {sweep.learner.noun}s"
+        score, length = score_heading(curve.name(scene.metric)), f"Length, in {sweep.learner.noun}s"
         self.fill(("Settings", "Runs", length, score, "Against the best", "Failed to learn"), rows)
 
 

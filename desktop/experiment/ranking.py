@@ -36,7 +36,7 @@ class Ranking(TablePage[None]):
     id = "ranking"
     title = "Ranking"
     about = (
-        "Every ticked player meets **the same deals or fleets**, so each is compared with the best "
+        "Every ticked player meets **the same games**, so each is compared with the best "
         "game by game. A difference whose 95% interval holds 0 is *within the noise*.\n\nAn "
         "**agent** is a Python function of your own. It runs in a separate process, sees only what "
         "a player may know, and is read again for every measurement. Its code runs with your "

@@ -38,6 +38,8 @@ class Context:
 class SectionKind(NamedTuple):
     label: str
     make: Callable[[Context], ResultsView]
+    is_shared: bool = False
+    """Whether a game has just one, whichever learner is chosen."""
 
 
 def name_of(run: AnyRun, trainer: AnyTrainer) -> str:

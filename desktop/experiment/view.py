@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from desktop.experiment.players import PlayersSection
@@ -29,9 +29,12 @@ class Experiment(QStackedWidget):
         self,
         context: Context,
         extras: Mapping[str, SectionKind],
+        shared: dict[str, ResultsView],
         autosave: Autosave | None,
     ) -> None:
+        """`shared` holds the sections that all of a game's learners have in common."""
         super().__init__()
+        self._shared = shared
         self._autosave, self._context = autosave, context
         self._kinds = {**SECTIONS, **extras}
         self.sections: dict[str, ResultsView] = {}
@@ -44,6 +47,13 @@ class Experiment(QStackedWidget):
     @property
     def section(self) -> ResultsView:
         return self.sections[self.switch.value]
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Another learner's view may have taken a shared section meanwhile."""
+        self.turn_to(self.switch.value)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.switch.hide()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         urls = event.mimeData().urls()
@@ -83,6 +93,8 @@ class Experiment(QStackedWidget):
     def turn_to(self, name: str) -> None:
         section = self._section(name)
         self.switch.select(name)
+        if self.indexOf(section) < 0:
+            self.addWidget(section)
         section.top.addWidget(self.switch)
         self.setCurrentWidget(section)
         self.switch.show()
@@ -90,14 +102,16 @@ class Experiment(QStackedWidget):
 
     def _section(self, name: str) -> ResultsView:
         if name not in self.sections:
-            self.sections[name] = self._kinds[name].make(self._context)
-            if self._autosave:
+            self.sections[name] = self._shared.get(name) or self._kinds[name].make(self._context)
+            if self._autosave and name not in self._shared:
                 self._restore(self._autosave, name)
-            self.addWidget(self.sections[name])
+            if self._kinds[name].is_shared:
+                self._shared[name] = self.sections[name]
         return self.sections[name]
 
     def _kind(self, name: str) -> str:
-        return f"{self._context.trainer.learner.key}.{name}.json"
+        learner = self._context.trainer.learner
+        return f"{learner.game if self._kinds[name].is_shared else learner.key}.{name}.json"
 
     def _restore(self, autosave: Autosave, name: str) -> None:
         """Show the latest results. Those of other copies are on offer, and keep their files."""

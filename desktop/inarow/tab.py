@@ -29,8 +29,10 @@ def _views(variant: Variant) -> Views:
         },
         searches={"minimax": partial(MinimaxView, variant), "mcts": partial(MctsView, variant)},
         experiments={
-            "compare": SectionKind("Compare", partial(CompareSection, variant)),
-            "round-robin": SectionKind("Round robin", partial(RoundRobinSection, variant)),
+            "compare": SectionKind("Compare", partial(CompareSection, variant), is_shared=True),
+            "round-robin": SectionKind(
+                "Round robin", partial(RoundRobinSection, variant), is_shared=True
+            ),
         },
     )
 

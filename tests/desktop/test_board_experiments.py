@@ -128,3 +128,17 @@ def test_a_dropped_class_joins_the_round_robin(window, tmp_path):
     assert "Ann" in column(robin.table, 0)
     assert drop(window, tmp_path / "class" / "Ann.py") is not robin
     settle()
+
+
+def test_a_game_has_one_comparison_whichever_learner_is_chosen(window):
+    show(window, "tic-tac-toe", "experiment")
+    seen = []
+    for learner in ("imitation", "dqn", "imitation"):
+        click(window.header.learners.buttons[learner])
+        switch = window.tab.experiments[learner].switch
+        if switch.value != "compare":
+            click(switch.buttons["compare"])
+        seen.append(window.tab.view)
+        shown = [each.switch.isVisible() for each in window.tab.experiments.values()]
+        assert window.tab.view.isVisible() and switch.isVisible() and sum(shown) == 1
+    assert seen[0] is seen[1] is seen[2]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ai.inarow.explain import BIAS, NUDGE, Update, Weight
 from ai.lab.numerals import signed
+from ai.lab.words import counted
 from desktop.inarow.step import Step
 
 STAGES = ("Forward", "Target", "Error", "Backward", "Update")
@@ -75,7 +76,7 @@ def forward(update: Update, weight: Weight) -> Step:
             (source_name(update, weight._replace(source=source)) + factors, signed(w * x, 3))
         )
     if rest := terms[MOST_TERMS:]:
-        rows.append((f"{len(rest)} more that are on", signed(sum(w * x for _, w, x in rest), 3)))
+        rows.append((counted(len(rest), "other input"), signed(sum(w * x for _, w, x in rest), 3)))
     rows.append(("the sum", signed(update.sum_of(layer, unit), 3)))
     if layer + 1 == len(update.deltas):
         return Step(
@@ -104,7 +105,9 @@ def backward(update: Update, weight: Weight) -> Step:
                 )
             )
         if rest := chain.paths[MOST_TERMS:]:
-            rows.append((f"{len(rest)} more paths", small(sum(p.weight * p.delta for p in rest))))
+            rows.append(
+                (counted(len(rest), "other path"), small(sum(p.weight * p.delta for p in rest)))
+            )
         rows.append((f"ReLU′: {name} is {'on' if chain.slope else 'off'}", f"{chain.slope:.0f}"))
     rows += [
         (f"δ of {name}", small(chain.delta)),
