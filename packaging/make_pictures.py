@@ -19,7 +19,7 @@ MOMENTS = {
     "memory": (200, END),
     "battleship": (30, END),
     "tic-tac-toe": (20_000, 4),
-    "connect-four": (20_001, 125),
+    "connect-four": (20_002, 125),
 }
 SLOW, QUICK, HOLD = 650, 220, 1400
 """How many milliseconds a frame of the film stays."""

@@ -2,6 +2,8 @@
 
 from ai.lab.game import BuiltIn, Game, Method, Question, Role
 
+PAIR_GAMES, MOST_PAIR_GAMES = 20, 1000
+"""How many games each two players of a round robin play."""
 _TITLES = {
     "imitation": "Imitation",
     "q-table": "Q table",

@@ -11,6 +11,7 @@ import numpy as np
 from ai.coursework.submissions import Student, Submission
 from ai.coursework.tournament import Limits
 from ai.inarow.board import Variant
+from ai.inarow.declaration import MOST_PAIR_GAMES, PAIR_GAMES
 from ai.inarow.entrant import Entrant
 from ai.inarow.match import play_match
 from ai.inarow.ratings import Match, ratings
@@ -22,7 +23,6 @@ from ai.lab.stats import Estimate
 from ai.lab.threads import as_finished
 from ai.lab.verdicts import Scale
 
-GAMES, MOST_GAMES = 20, 1000
 MOST_STUDENTS = 60
 """Each has a process for the whole round robin, and the matches grow as the square."""
 RATING = Scale("rating")
@@ -80,7 +80,12 @@ class Standings(NamedTuple):
             )
             for label, student, rating, wins, draws, losses, problem, note in rows
         ]
-        counts = whole(games, 2, MOST_GAMES), whole(seed, 0, MAX_SEED), whole(done), whole(rounds)
+        counts = (
+            whole(games, 2, MOST_PAIR_GAMES),
+            whole(seed, 0, MAX_SEED),
+            whole(done),
+            whole(rounds),
+        )
         return cls(players, *counts)
 
 
@@ -103,7 +108,7 @@ def opening_of(variant: Variant) -> int:
 class RoundRobin:
     variant: Variant
     players: Mapping[str, Source | Submission]
-    games: int = GAMES
+    games: int = PAIR_GAMES
     """For each two players."""
     seed: int = 0
     limits: Limits = Limits()  # noqa: RUF009

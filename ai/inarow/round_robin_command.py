@@ -1,15 +1,14 @@
 """`glassbox round-robin`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ai.coursework import marks, submissions
 from ai.coursework.tournament import GAME_SECONDS, Limits, fresh_seed
-from ai.inarow.arena import BoardArena
-from ai.inarow.board import VARIANTS
-from ai.inarow.round_robin import COLUMNS, GAMES, MOST_GAMES, RATING, RoundRobin, Standings
+from ai.inarow import declaration
+from ai.inarow.declaration import MOST_PAIR_GAMES, PAIR_GAMES
 from ai.lab.arena import MOVE_SECONDS
 from ai.lab.learner import choose
 from ai.lab.options import (
@@ -29,16 +28,19 @@ from ai.lab.output import claim, whereabouts, write_table
 from ai.lab.settings import MAX_SEED
 from ai.lab.verdicts import heading
 
+if TYPE_CHECKING:
+    from ai.inarow.round_robin import Standings
+
 
 def round_robin(
-    game: Annotated[str, typer.Argument(help=", ".join(VARIANTS))],
+    game: Annotated[str, typer.Argument(help=", ".join(declaration.GAMES))],
     source: Annotated[
         Path, typer.Argument(metavar="SUBMISSIONS", help="A course site's zip, or a folder.")
     ],
     out: Out,
     games: Annotated[
-        int, number("--games", 2, MOST_GAMES, "For each two players. An even number.")
-    ] = GAMES,
+        int, number("--games", 2, MOST_PAIR_GAMES, "For each two players. An even number.")
+    ] = PAIR_GAMES,
     seed: Annotated[
         int | None, number("--seed", 0, MAX_SEED, "Chooses the openings. By default a fresh one.")
     ] = None,
@@ -50,6 +52,10 @@ def round_robin(
     as_json: Json = False,
 ) -> None:
     """Rate a class's agents by games against each other. Ctrl+C keeps the finished rounds."""
+    from ai.inarow.arena import BoardArena
+    from ai.inarow.board import VARIANTS
+    from ai.inarow.round_robin import COLUMNS, RoundRobin
+
     variant = choose(VARIANTS, game, "two-player board game")
     # No student's name has a slash, so an agent called random.py keeps its own row.
     anchors = {f"baseline/{name}": name for name in BoardArena.baselines}
@@ -74,7 +80,9 @@ def round_robin(
         raise typer.Exit(INTERRUPTED)
 
 
-def _ranking(table: Standings) -> str:
+def _ranking(table: "Standings") -> str:
+    from ai.inarow.round_robin import RATING
+
     lines = [("", heading(RATING.name), "won", "drawn", "lost", "")]
     for label, _, rating, wins, draws, losses, problem, note in table.players:
         remark = " ".join((problem or note).split())

@@ -6,6 +6,7 @@ from ai.inarow.declaration import GAMES
 from ai.inarow.learners.record import NetworkRound
 from ai.inarow.loading import load
 from ai.inarow.match import play_match
+from ai.inarow.search.mcts import verdict
 from ai.inarow.search.solving import solver_of
 from ai.inarow.truth import solved_positions
 from ai.lab.run import Run
@@ -23,6 +24,7 @@ def warm_up() -> None:
             record.update(0)
         if isinstance(record, GameRecord):
             search = record.search(record.opening)
+            verdict(search.tree(1))
             _ = (
                 search.selection(search.tree(1), 0),
                 search.shares(search.tree(1)),

@@ -196,8 +196,8 @@ class RunsSection(Section):
             curve_chart(learner.curve, learner.noun, lines, baselines, longest, here, close_up=True)
         )
         self.say(
-            f"What if? Choose any {learner.noun} of {name_of(self.selected, trainer)}, and a setting, "
-            "and press Fork. Both futures then learn from the same luck."
+            f"What if? Choose any {learner.noun} of {name_of(self.selected, trainer)}, "
+            "and a setting, and press Fork. Both futures then learn from the same luck."
         )
 
     def start(self) -> None:

@@ -87,4 +87,4 @@ def bench_start():
 def bench_idle():
     share, size = printed(IDLE)
     result = f"{share:.2%} of a core, {size:.0f} MB"
-    yield Row("Idle, with all nine views visited", result, "under 1% and 600 MB")
+    yield Row("Idle, with every view visited", result, "under 1% and 600 MB")

@@ -19,7 +19,10 @@ def equal(first, second):
 
 def test_list_names_everything(glassbox):
     listed = json.loads(glassbox("list --json").out)
-    assert list(listed["learners"]) == ["sevens", "memory", "battleship", "placer", "duel"]
+    assert list(listed["learners"]) == [
+        *("sevens", "memory", "battleship", "placer", "duel"),
+        *("imitation", "q-table", "dqn", "policy-gradient", "alphazero"),
+    ]
     assert {"alpha", "lambda", "epsilon"} <= listed["learners"]["sevens"]["settings"].keys()
     assert listed["players"]["memory"] == ["champion", "tiny", "six-cards"]
     assert listed["placers"] == ["random", "apart", "learned"]

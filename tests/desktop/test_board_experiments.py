@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from desktop.base import dialogs
 from tests.coursework.classes import lay_out, table
 from tests.desktop.clipping import clipped
-from tests.desktop.driving import click, press, settle, type_number, wait_until
+from tests.desktop.driving import click, press, settle, show, type_number, wait_until
 from tests.desktop.test_experiment import column, section
 from tests.desktop.test_marking import drop
 

@@ -54,10 +54,16 @@ def every_view(window, game):
         window.tab.turn_to("train", learner)
         settle()
         yield window.tab.view
-        show(window, game, "experiment")
-        for button in window.tab.experiments[learner].switch.buttons.values():
-            click(button)
-            yield window.tab.view
+    for search in catalog.GAMES[game].searches:
+        window.tab.turn_to("train", search)
+        settle()
+        yield window.tab.view
+    # Every learner has the same sections.
+    window.tab.turn_to("experiment", learner := next(iter(catalog.GAMES[game].methods)))
+    settle()
+    for button in window.tab.experiments[learner].switch.buttons.values():
+        click(button)
+        yield window.tab.view
 
 
 @pytest.mark.parametrize("game", catalog.GAMES)

@@ -15,14 +15,16 @@ from tests.desktop.driving import settle, wait_until
 AFTER_PREPARING = """
 from ai import catalog
 from ai.compile.cache import Compiled
+from ai.inarow.search import solving
 from ai.lessons import lesson as lessons
 from desktop.window.slides import wait_for_workers
 from desktop.window.app import start
 from desktop.window.window import Window
 
+solving.SLICES_A_SECOND = 1
 for game in catalog.GAMES.values():
     catalog.warm_up(game)
-Compiled.load_overload = lambda self, *_: print(self._name)
+Compiled.load_overload = lambda self, *_: print(self._function.__name__)
 app, window = start(), Window(remember=False)
 window.show()
 for path in lessons.shipped().values():
@@ -30,11 +32,21 @@ for path in lessons.shipped().values():
     for number in range(len(lesson.steps)):
         window.card.begin(lesson, number)
         wait_for_workers()
+window.card.end()
+for game in ("tic-tac-toe", "connect-four"):
+    for method in [*catalog.GAMES[game].methods, *catalog.GAMES[game].searches]:
+        window.turn_to(game)
+        window.tab.turn_to("train", method)
+        for steps in (0, 4, 3000):
+            wait_for_workers()
+            window.tab.view.transport.step(steps or 1)
+    window.turn_to(game, "play")
+    wait_for_workers()
 window.close()
 """
 
 
-def test_the_lessons_need_no_kernel_that_preparing_leaves_out():
+def test_the_lessons_and_the_board_games_need_no_kernel_that_preparing_leaves_out():
     assert subprocess.check_output([sys.executable, "-c", AFTER_PREPARING], text=True) == ""
 
 

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from ai.inarow.alphazero import inputs
 from ai.inarow.alphazero.learner import BATCH, AlphaZero
 from ai.inarow.alphazero.replay import BLOCK, Examples
 from ai.inarow.alphazero.selfplay import EXAMPLE
@@ -9,7 +8,7 @@ from ai.inarow.board import CONNECT_FOUR, TIC_TAC_TOE
 from ai.inarow.learners.neural import DIVERGED
 from ai.inarow.network import MOST_ACTIVE
 from ai.inarow.rules import Position, mirrored
-from ai.inarow.search import mcts
+from ai.inarow.search import inputs, mcts
 from ai.inarow.truth import Solved
 from ai.lab import files, threads
 from ai.lab.arrays import same

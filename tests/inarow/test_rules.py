@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ai.inarow import rules, tactics
-from ai.inarow.alphazero import inputs
 from ai.inarow.board import CONNECT_FOUR, TIC_TAC_TOE, Board, members
 from ai.inarow.network import MOST_ACTIVE
+from ai.inarow.search import inputs
 from ai.inarow.search.solving import openings
 from ai.inarow.truth import ILLEGAL, solved_positions
 from ai.lab.errors import UserError

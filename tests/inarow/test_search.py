@@ -259,4 +259,4 @@ def test_a_review_finds_the_moves_that_lost():
     game = Board.read(TIC_TAC_TOE, "5213")
     *_, truth = coach.truths(game.history())
     assert coach.mistakes(truth) == [coach.Mistake(1, 0, -1)]
-    assert answer(coach.best_moves(game.until(1))) == [0, 2, 6, 8]
+    assert coach.good_moves(game.until(1)) == [0, 2, 6, 8]

@@ -13,7 +13,8 @@ from ai.coursework.submissions import Submission
 from ai.coursework.tournament import fresh_seed
 from ai.inarow.arena import BoardArena
 from ai.inarow.board import Variant
-from ai.inarow.round_robin import COLUMNS, GAMES, MOST_GAMES, RoundRobin, Standings
+from ai.inarow.declaration import MOST_PAIR_GAMES, PAIR_GAMES
+from ai.inarow.round_robin import COLUMNS, RoundRobin, Standings
 from ai.lab.arena import Source
 from ai.lab.errors import UserError
 from ai.lab.output import whereabouts, write_table
@@ -40,8 +41,8 @@ class RoundRobinSection(Section):
         self._is_seed_typed = False
         self._writer = Worker(self)
         self._writer.refused.connect(self.refuse)
-        self.games, self.seed = Number("Games", 2, MOST_GAMES), Number("Seed", 0, MAX_SEED)
-        self.games.show_value(GAMES)
+        self.games, self.seed = Number("Games", 2, MOST_PAIR_GAMES), Number("Seed", 0, MAX_SEED)
+        self.games.show_value(PAIR_GAMES)
         self.games.setToolTip("For each two players. An even number.")
         self.seed.setToolTip("It chooses the openings. A class gets a fresh one, or type your own.")
         self.add_zip = button("Add a zip…", self._add_zip, "A class, from a course site")

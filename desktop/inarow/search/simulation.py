@@ -8,6 +8,7 @@ from ai.inarow.players import Meaning
 from ai.inarow.search.mcts import UNPROVED, Tree
 from ai.inarow.search.stepping import Simulation, TreeSearch
 from ai.lab.numerals import signed
+from ai.lab.words import counted
 from desktop.inarow.board import BoardScene
 from desktop.inarow.search.mcts_tree import TreeScene
 from desktop.inarow.step import Stages, Step
@@ -84,6 +85,8 @@ def _selection(search: TreeSearch, tree: Tree, index: int, board: Board) -> Step
         f"c = {search.search.c:.3g} and N = {found.count:,}. Q exploits, "
         f"and U explores. {source} {signed(float(node['value']) + 0.0)}."
     )
+    if dropped := len(board.legal) - len(rows):
+        note += f" The tactics dropped {counted(dropped, 'losing move')}."
     return Step(
         equation,
         rows,
