@@ -152,6 +152,13 @@ class Run(Generic[S, St, R]):
             pass
         return moment
 
+    def long_replay(self, round_: int) -> int:
+        """The round that a replay to this one begins with, if it takes several slices. Else 0."""
+        if not 1 <= round_ <= self.rounds or self._recall(round_):
+            return 0
+        start = self.checkpoints.before(round_ - 1).round + 1
+        return start if round_ - start > 2 * max(self._slice, self.learner.stride) else 0
+
     def state_at(self, round_: int) -> St:
         """The state that the round after this one starts from."""
         state = self.checkpoints.before(round_)
@@ -239,6 +246,7 @@ class Run(Generic[S, St, R]):
         """One slice of rounds from `state` toward `limit`: new rounds and replays alike."""
         done, settings = state.round, self.settings_after(state.round)
         wanted = max(self._slice, self.learner.stride)
+        wanted -= (done + wanted) % self.learner.stride  # Slices end where whole strides do.
         rounds = min(wanted, limit - done)
         began = time.perf_counter()
         state, rows, record = self.learner.advance(state, settings, self.seed, rounds)

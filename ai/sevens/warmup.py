@@ -2,7 +2,7 @@
 
 from ai.lab.run import Run
 from ai.sevens import coach, players
-from ai.sevens.model.explain import card_values
+from ai.sevens.model.explain import card_values, gradient
 from ai.sevens.td.learner import SEVENS
 
 
@@ -11,4 +11,5 @@ def warm_up() -> None:
     record, history = run.seek(1).record, coach.new_deal(0)
     _ = record.chances, record.rewards, run.measure(1)
     card_values(record.after, history.view)
+    gradient(record.after, history.view)
     history.then(coach.reply(players.load("champion"), history, 0))

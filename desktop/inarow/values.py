@@ -55,9 +55,10 @@ class ValuePlot(Plot[GameValues]):
         was_passing, self._is_passing = self._is_passing, scene.is_passing
         if scene.boards != self._game or was_passing > scene.is_passing:
             self._game, self.truth = scene.boards, {}
-            self.solve(
-                0 if scene.is_passing and not scene.boards[0].variant.is_small else self._patience
-            )
+            if scene.is_passing and not scene.boards[0].variant.is_small:
+                self.worker.cancel()
+            else:
+                self.solve(self._patience)
         self.redraw()
 
     def solve(self, patience: float = math.inf) -> None:

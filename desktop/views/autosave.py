@@ -14,6 +14,7 @@ from ai.lab import files
 from ai.lab.errors import MISREAD, UserError
 from ai.lab.files import AnyRun
 from ai.lab.output import write_text
+from desktop.base.heap import release_memory
 from desktop.base.worker import Worker
 from desktop.views.autosave_folders import Folders
 
@@ -161,6 +162,7 @@ class Autosave(QObject):
                     self._written[key] = item.version
                 except UserError as error:
                     failures.append(error)
+            release_memory()
             if failures:  # What is gone may have been merged into what could not be written.
                 raise failures[0]
             for key, path in gone.items():

@@ -74,7 +74,9 @@ class Driver(Timeline, Generic[S, St, R]):
         self._queue(self._sizes[self.size], count)
 
     def seek(self, position: int) -> None:
-        self.go(position)
+        if place := self.place:
+            self._steps.clear()
+            self._work(lambda: self._navigator.drag(place.run, position), patient=True)
 
     def go(self, round_: int, cursor: int = END) -> None:
         """Show any place in the run, training as far as needed."""

@@ -7,6 +7,7 @@ from typing import Generic
 
 from ai.lab.learner import R, S, St
 from ai.lab.run import Moment, Run
+from desktop.base.heap import release_memory
 from desktop.views.timeline import FRAME_SECONDS, stop_after
 
 END = 2**62
@@ -61,7 +62,7 @@ class Navigator(Generic[S, St, R]):
         if round_ < 1:
             round_, cursor = 1, 0
         # A learner that uses every core pays for each picture with its own time.
-        frame = FRAME_SECONDS * (5 if run.learner.stride > 1 else 1)
+        frame = FRAME_SECONDS * (8 if run.learner.stride > 1 else 1)
         due = time.monotonic() + (FRAME_SECONDS if round_ > run.rounds else 0.12)
         for moment in run.approach(round_):
             if moment.round == round_ or moment.state.ending:
@@ -71,6 +72,14 @@ class Navigator(Generic[S, St, R]):
                 due = time.monotonic() + frame
             else:
                 yield None
+
+    def drag(self, run: Run[S, St, R], round_: int) -> Iterator[Place[S, St, R] | None]:
+        """Go to a round's end. If that takes a long replay, show the checkpoint before it first."""
+        if start := run.long_replay(round_):
+            yield from self.go(run, start)
+        yield from self.go(run, round_)
+        if start:
+            release_memory()
 
     def step(
         self, place: Place[S, St, R], size: Size[R], count: int

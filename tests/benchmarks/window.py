@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from ai.lessons import lesson as lessons
+from tests.benchmarks.starting import printed
 from tests.benchmarks.stopwatch import ms, open_window, rest, shown, train_view, wait
 from tests.benchmarks.timing import Row, seconds
 
@@ -30,6 +31,17 @@ LONG = {
     "dqn": ("strong", {}),
     "alphazero": ("quick", {}),
 }
+WHOLE_RUN = """
+from tests.benchmarks.window import first_answers, flat_out, open_window, train_view, wait
+from tests.benchmarks.timing import megabytes
+
+with open_window() as window:
+    trainer = train_view(window, "alphazero").trainer
+    flat_out(trainer)
+    wait(lambda: not trainer.running)
+    first_answers(window, trainer, trainer.position)
+    print(megabytes("VmHWM"))
+"""
 
 
 def steps(window, timeline, sizes):
@@ -74,6 +86,19 @@ def drags(window, timeline, rounds):
     return ms(max(shown(window, partial(timeline.seek, place)) for place in places))
 
 
+def first_answers(window, timeline, rounds):
+    """The longest wait for any picture of a drag, which may be of a checkpoint before it."""
+    times = []
+    for round_ in np.random.default_rng(1).integers(1, rounds, 10).tolist():
+        rest()
+        began, before = time.perf_counter(), timeline.place
+        timeline.seek(round_)
+        wait(lambda before=before: timeline.place is not before)
+        window.repaint()
+        times.append(time.perf_counter() - began)
+    return ms(max(times))
+
+
 def bench_flat_out():
     with open_window() as window:
         for learner, (preset, changes) in [*LONG.items(), ("memory", ("classic", {}))]:
@@ -91,9 +116,21 @@ def bench_flat_out():
             yield Row(f"Flat out: {what}", f"{took:.2f} s", beside)
             yield Row("… its longest stall", ms(stall), "at most 100 ms")
             yield Row("… the worst of 20 drags", drags(window, trainer, run.rounds), "200 ms")
+            if learner == "alphazero":
+                yield Row(
+                    "… to their first picture", first_answers(window, trainer, run.rounds), "200 ms"
+                )
             if learner == "battleship":
                 shown(window, partial(view.turn_to_mode, "predict"))
                 yield Row("… the same in Predict", drags(window, trainer, run.rounds), "200 ms")
+
+
+def bench_memory():
+    """In a process of its own, so that the peak is this run's."""
+    peak = printed(WHOLE_RUN)[0]
+    yield Row(
+        "The window's peak over AlphaZero's default run, and ten drags", f"{peak:.0f} MB", "1 GB"
+    )
 
 
 def bench_pause():

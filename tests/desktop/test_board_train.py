@@ -207,3 +207,16 @@ def test_a_moment_comes_back_as_a_lesson_step(window):
     stage(window.tab, Lesson("", [step], runs), step, lambda: True)
     settle()
     assert (step.game, view.board.scene, view.weight) == ("connect-four", shown, Weight(1, 2, 3))
+
+
+def test_a_far_drag_shows_the_checkpoint_before_it_and_then_fills_in(window):
+    view, seen = method(window, "alphazero"), []
+    go(view, 3000)
+    view.trainer.place.run.checkpoints.shrink()
+    for state in view.trainer.place.run.checkpoints.all()[:-1]:
+        view.trainer.place.run.checkpoints.discard(state.round)
+    view.trainer.place.run._slice = 1
+    view.trainer.moved.connect(lambda: seen.append(view.trainer.position))
+    view.transport.slider.setValue(2900)
+    settle()
+    assert (seen[0], seen[-1]) == (1, 2900)

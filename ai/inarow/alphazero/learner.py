@@ -52,7 +52,7 @@ class AlphaZeroState:
     round: int
     model: Model
     player: Model
-    """The copy that plays this batch of games."""
+    """The copy that plays this batch of games. Between batches there is no need for one."""
     examples: Examples
 
     @cached_property
@@ -63,7 +63,8 @@ class AlphaZeroState:
     def nbytes(self) -> int:
         """It shares most of its examples with a run's other checkpoints, and counts its part."""
         own = BLOCK + min(self.examples.count // 32, MOST_EXAMPLES)
-        return 2 * self.model.first_side.nbytes + own * EXAMPLE.itemsize
+        networks = 1 if self.player is self.model else 2
+        return networks * self.model.first_side.nbytes + own * EXAMPLE.itemsize
 
 
 def alphas_at(settings: AlphaZeroSettings, games: Array) -> Array:
@@ -81,8 +82,8 @@ class AlphaZero(BoardLearner[AlphaZeroSettings, AlphaZeroState, GameRecord]):
     name = "alphazero"
     metrics = {"mistakes": "with search", "network": "network alone"}  # noqa: RUF012
     columns = ("examples", "value_error")
-    gap, growth, stride = BATCH, 1.35, BATCH
-    checkpoints = CheckpointPolicy(budget=400 * 2**20, least=8, recent=2, resting=24 * 2**20)
+    gap, growth, stride = BATCH, 1.35, 2 * BATCH
+    checkpoints = CheckpointPolicy(budget=200 * 2**20, least=8, recent=2, resting=24 * 2**20)
 
     def __init__(
         self, variant: Variant, quick: AlphaZeroSettings, strong: AlphaZeroSettings
@@ -133,7 +134,7 @@ class AlphaZero(BoardLearner[AlphaZeroSettings, AlphaZeroState, GameRecord]):
                     rows[start - first : end - first] = np.column_stack(
                         [counts, errors / np.maximum(settings.updates * counts, 1)]
                     )
-        after = AlphaZeroState(last + 1, model, player, examples)
+        after = AlphaZeroState(last + 1, model, player if (last + 1) % BATCH else model, examples)
         if after.ending:
             if rounds > 1:
                 return self.until_diverged(state, settings, seed, rounds)
@@ -177,7 +178,7 @@ class AlphaZero(BoardLearner[AlphaZeroSettings, AlphaZeroState, GameRecord]):
 
     def pack(self, state: AlphaZeroState) -> Arrays:
         count = state.examples.count
-        newest = state.examples.take(np.arange(count - _needed(count), count))
+        newest = state.examples.newest(_needed(count))
         examples = {name: np.ascontiguousarray(newest[name]) for name in EXAMPLE.names or ()}
         return {
             **state.model.pack(),

@@ -41,6 +41,10 @@ class Examples:
             count += len(part)
         return type(self)(blocks, count)
 
+    def newest(self, count: int) -> Array:
+        first = self.count - count - ((self.count - 1) // BLOCK + 1 - len(self.blocks)) * BLOCK
+        return np.concatenate([np.zeros(0, _RAW), *self.blocks])[first:][:count].view(EXAMPLE)
+
     def take(self, numbers: Array) -> Array:
         found, order = np.empty(len(numbers), _RAW), np.argsort(numbers)
         first = (self.count - 1) // BLOCK + 1 - len(self.blocks)
