@@ -27,7 +27,6 @@ def warm_up() -> None:
             verdict(search.tree(1))
             _ = (
                 search.selection(search.tree(1), 0),
-                search.shares(search.tree(1)),
                 record.drawn_example(0),
             )
     for name in game.players():

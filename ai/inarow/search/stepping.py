@@ -57,12 +57,6 @@ class TreeSearch:
         """The one with this number, from 1."""
         return Simulation(self, self.tree(number - 1), self.tree(number))
 
-    def shares(self, tree: Tree) -> dict[int, float]:
-        """Each legal action's share of the root's visits."""
-        shares = np.zeros(mcts.MOST_ACTIONS)
-        mcts.share_visits(tree, shares)
-        return {action: float(shares[action]) for action in self.board.legal}
-
     def history(self, simulations: int) -> tuple[Array, Array]:
         """Some counts of simulations up to this one, and each action's share of the visits."""
         counts = np.unique(np.linspace(1, simulations, 16).astype(int))

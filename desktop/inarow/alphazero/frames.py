@@ -61,18 +61,23 @@ def frame_of(
         )
     if event.kind is Kind.START:
         opening = f" after {counted(record.opening, 'random move')}" * bool(record.opening)
+        noise = ", with some noise" * bool(record.settings.noise)
         sentence = (
-            f"A game of self-play begins{opening}. The grey prior is "
-            "the network's first idea. Press Step to search."
+            f"A game of self-play begins{opening}. The grey "
+            f"prior is the network's first idea{noise}. "
+            "Press Step to search."
         )
         return Frame(*standing(search, search.tree(0), opened, sentence))
     count, action = int(move["simulations"]), int(move["action"])
     frame = Frame(*standing(search, search.tree(count), opened, ""))
     if event.kind is Kind.SUMMARY:
+        first = (
+            "This was its first search: the gap between prior and visits is what it learns."
+            if count
+            else "Its first position was settled by the tactics, with no search."
+        )
         sentence = (
-            f"{_result(record)}, and {counted(len(record.drawn), 'update')} "
-            "followed. This was its first search: "
-            "the gap between prior and visits is what the network learns."
+            f"{_result(record)}, and {counted(len(record.drawn), 'update')} followed. {first}"
         )
     else:
         how = "the most visited" if move["is_best"] else "drawn by its visits, to explore"
@@ -85,11 +90,7 @@ def frame_of(
             f"{why} {search.board.side} plays {record.variant.place} "
             f"{action + 1}{f', {how}' * bool(count)}."
         )
-    board = (
-        frame.board
-        if opened
-        else replace(frame.board, action=action, scores=search.shares(search.tree(count)))
-    )
+    board = frame.board if opened else replace(frame.board, action=action)
     return frame._replace(board=board, sentence=sentence)
 
 

@@ -267,12 +267,15 @@ class BoardPlay(PlayView):
             self._adviser.ask(search, show)
 
     def _look_at(self, move: int) -> None:
-        self.review.setChecked(True)
-        self.reviewing.look_at(move)
+        if move < self.game.pieces:
+            self.review.setChecked(True)
+            self.reviewing.look_at(move)
 
     def _open_review(self, is_open: bool) -> None:
         self.play_on.setVisible(is_open)
-        if is_open:
+        if is_open and not self.game.moves:
+            self.review.setChecked(False)
+        elif is_open:
             self._timer.stop()
             self.worker.cancel()
             self.review.show()
