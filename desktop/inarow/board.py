@@ -121,11 +121,13 @@ class BoardPage(Canvas[BoardScene]):
             fill = c.well if score is None else theme.signed(0.7 * score)
             pen.box(room, fill, c.violet if square == scene.action else None, 3, 8)
             self._offer(pen, room, scene, square)
-            if owner is not None or square in scene.ghosts:
+            if owner is not None:
                 continue
             ink, size, third = theme.ink_on(fill), room.width() / 5.2, room.height() / 3
             number = QRectF(room.x() + 5, room.y() + 2, 14, 14)
             pen.text(number, str(square + 1), 10, c.muted if score is None else ink, LEFT)
+            if square in scene.ghosts:
+                continue
             if score is not None:
                 pen.text(inset(room, 3), shown(score, scene.meaning), size, ink, bold=True)
             under = scene.marks.get(square, "")
@@ -197,7 +199,8 @@ class BoardPage(Canvas[BoardScene]):
                 )
             else:
                 draw_piece(pen, room, variant, board.mover, faded(ink, 0.55))
-                room = QRectF(room.x() + 4, room.y() + 4, room.width() * 0.26, room.width() * 0.26)
+                room = inset(room, room.width() * 0.39)
+                pen.circle(room.center(), room.width() * 0.55, c.well)
             pen.text(room, str(number + 1), min(14, room.width() * 0.6), ink, bold=is_planned)
             board = board.then(action)
 

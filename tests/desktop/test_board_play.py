@@ -104,4 +104,4 @@ def test_an_agent_plays_and_its_fault_leaves_the_game_standing(window, tmp_path,
 
 def test_an_opponent_that_has_not_been_trained_is_refused(window):
     view = against(window, "connect-four", "trained dqn")
-    assert "Nothing has been trained" in view.sentence.text()
+    assert "Nothing has been trained" in view.sentence.text() and view.opponent.value == "easy"

@@ -62,7 +62,9 @@ class BoardPlay(PlayView):
             {k: v.about for k, v in levels.items()},
         )
         self.offer_agents(self.opponent, "move")
-        self.opponent.select("easy")
+        self._key = "easy"
+        """Of the opponent that is playing."""
+        self.opponent.select(self._key)
         self.first = Choice("Who begins", {"you": "You begin", "it": "It begins"})
         self.beat = button(
             "Find me a way to beat it", self._find_win, "Try every line against this opponent"
@@ -163,8 +165,10 @@ class BoardPlay(PlayView):
         try:
             name, find = self._finder()
         except UserError as error:
+            self.opponent.select(self._key)
             self.refuse(str(error))
             return
+        self._key = self.opponent.value
         self._timer.stop()
         self.worker.ask(make, seat)
 
@@ -253,7 +257,7 @@ class BoardPlay(PlayView):
                 line = won.moves[game.pieces :]
                 self.board.present(BoardScene(game, ghosts=line, action=line[0]))
                 self.say(
-                    f"Play {', then '.join(str(a + 1) for a in line[::2])}. "
+                    f"Play square {', then '.join(str(a + 1) for a in line[::2])}. "
                     "The numbered pieces show how it will answer, and lose."
                 )
             else:
