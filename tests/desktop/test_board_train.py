@@ -220,3 +220,15 @@ def test_a_far_drag_shows_the_checkpoint_before_it_and_then_fills_in(window):
     view.transport.slider.setValue(2900)
     settle()
     assert (seen[0], seen[-1]) == (1, 2900)
+
+
+def test_alphazero_says_what_each_preset_is_given(window):
+    view = method(window, "alphazero", "connect-four")
+    for preset, has_lines in (("cells", False), ("quick", True)):
+        view.presets.pick(preset)
+        settle()
+        said = view.knowledge
+        assert ("line inputs" in said.text()) == has_lines and "tactics" in said.text()
+        assert said.isVisible() and said.width() >= said.fontMetrics().horizontalAdvance(
+            said.text()
+        )

@@ -77,8 +77,8 @@ class AlphaZeroSettings(Settings):
     @property
     def knowledge(self) -> str:
         """What it is given beyond the rules."""
-        given = ["inputs for the lines"] * self.lines + ["one-move tactics"] * self.tactics
-        return "Given: the rules, mirror symmetry" + "".join(f", {each}" for each in given)
+        given = ["line inputs"] * self.lines + ["one-move tactics"] * self.tactics
+        return "Given: rules, symmetry" + "".join(f", {each}" for each in given)
 
 
 def presets(

@@ -21,7 +21,7 @@ from desktop.inarow.search import simulation
 from desktop.inarow.search.mcts_tree import TreePage, TreeScene
 from desktop.inarow.values import GameValues
 from desktop.views.stepping import Place
-from desktop.widgets.controls import Caption
+from desktop.widgets.controls import label
 from desktop.widgets.page import Page
 from desktop.widgets.panel import Panel
 from desktop.widgets.panels import Panels
@@ -36,7 +36,7 @@ class AlphaZeroTrain(NetworkEditing[AlphaZeroSettings, AlphaZeroState, GameRecor
         self.opened: tuple[int, ...] = ()
         self._search: tuple[object, ...] = ()
         self.tree, self.examples = TreePage(self._open), ExamplesPage(self.go_to_move)
-        self.opening, self.knowledge = OpeningStrip(self.trainer), Caption()
+        self.opening, self.knowledge = OpeningStrip(self.trainer), label(style="muted")
         self.tree.controls = [self.knowledge]
         self.mistakes.about += "\n\nThese are the network's own, with no search."
         self._middle = Panel(self.tree, self.examples, self.network)
