@@ -16,6 +16,7 @@ from typing import Any
 
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
@@ -42,7 +43,8 @@ class Compiled(NullCache):  # type: ignore[misc]
         self._function, self._version = function, version
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        # Machine code needs numba's runtime, but not its compiler, which takes 0.3 s to set up.
+        rtsys.initialize(context)
         with suppress(OSError):
             file = self._file(signature, context.codegen())
             stored = file.read_bytes()
