@@ -1,41 +1,17 @@
 """The states that a run keeps, so that any other can be reached by a short replay."""
 
+import sqlite3
 import threading
-import weakref
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from tempfile import TemporaryFile
 from typing import Generic
-
-import numpy as np
-from platformdirs import user_cache_path
 
 from ai.lab.arrays import Arrays
 from ai.lab.learner import CheckpointPolicy, St
+from ai.lab.parking import Parked
 
 MOST = 512
-LARGE = 4 * 2**20
-
-
-def _put_on_disk(
-    states: Mapping[int, St], pack: Callable[[St], Arrays], unpack: Callable[[Arrays, int], St]
-) -> Callable[[], list[St]]:
-    """The result reads them back. The system deletes the file, also after a crash."""
-    folder = user_cache_path("glassbox", appauthor=False, ensure_exists=True)  # /tmp may be in RAM.
-    file, names = TemporaryFile(dir=folder), {}  # noqa: SIM115
-    for round_, state in states.items():
-        names[round_] = [*(arrays := pack(state))]
-        for array in arrays.values():
-            np.save(file, array, allow_pickle=False)
-    file.flush()
-
-    def read() -> list[St]:
-        file.seek(0)
-        return [unpack({n: np.load(file) for n in names[round_]}, round_) for round_ in names]
-
-    weakref.finalize(read, file.close)
-    return read
 
 
 class Checkpoints(Generic[St]):
@@ -90,12 +66,13 @@ class Checkpoints(Generic[St]):
     def park(self, pack: Callable[[St], Arrays], unpack: Callable[[Arrays, int], St]) -> None:
         """Keep only the states that no replay can make quickly: the pinned ones and the last.
 
-        If they are large, they wait in a temporary file until they are asked for.
+        They wait on disk until they are asked for.
         """
         self._keep_within(0)
-        with self._lock, suppress(OSError):  # With a full disk, they stay in memory.
-            if self.nbytes > LARGE:
-                self._parked, self._loaded = _put_on_disk(self._loaded, pack, unpack), {}
+        with self._lock, suppress(sqlite3.Error):  # With a full disk, they stay in memory.
+            if parked := {round_: Parked(pack(state)) for round_, state in self._loaded.items()}:
+                self._parked = lambda: [unpack(parked[round_].read(), round_) for round_ in parked]
+                self._loaded = {}
 
     def _keep_within(self, budget: int) -> None:
         if not self._parked:

@@ -1,9 +1,12 @@
 """Runs that nobody has looked at for long give their memory back, and lose nothing."""
 
+import sqlite3
+
+import numpy as np
 import pytest
 
 from ai import catalog
-from ai.lab import checkpoints
+from ai.lab import parking
 from ai.lab.arrays import same
 from ai.lab.run import Run
 from desktop.views import run_list
@@ -12,7 +15,6 @@ from tests.desktop.driving import press, settle, show
 
 @pytest.fixture(autouse=True)
 def little_memory(monkeypatch):
-    monkeypatch.setattr(checkpoints, "LARGE", 0)
     monkeypatch.setattr(run_list, "RESTING_BYTES", 0)
 
 
@@ -29,15 +31,37 @@ def test_a_parked_run_goes_on_as_if_it_had_not_been(name, changes):
         assert same(*(run.learner.pack(run.seek(round_).state) for run in (parked, other)))
 
 
-def test_a_full_disk_leaves_the_run_in_memory(monkeypatch):
-    def refuse(**_):
-        raise OSError("No space left on device")
+@pytest.fixture
+def database(monkeypatch):
+    """One of this test's own."""
+    fresh = parking._database.__wrapped__()
+    monkeypatch.setattr(parking, "_database", lambda: fresh)
+    monkeypatch.setattr(parking, "_unwanted", [])
+    return fresh
 
-    monkeypatch.setattr(checkpoints, "TemporaryFile", refuse)
-    run = Run.begin(catalog.learner("sevens"))
+
+def pages(database):
+    return database.execute("PRAGMA page_count").fetchone()[0]
+
+
+def test_a_full_disk_leaves_the_run_in_memory_and_harms_no_other(database):
+    earlier = parking.Parked(arrays := {"numbers": np.arange(5000)})
+    database.execute(f"PRAGMA max_page_count = {pages(database) + 2}")
+    run = Run.begin(catalog.learner("memory"))
     state = run.seek(3).state
     run.park()
     assert run.state is state
+    assert same(earlier.read(), arrays)
+    with pytest.raises(sqlite3.Error, match="full"):
+        parking.Parked(arrays)
+
+
+def test_the_space_of_what_is_let_go_is_used_again(database):
+    sizes = []
+    for number in range(5):
+        parking.Parked({"numbers": np.full(50_000, number)})
+        sizes.append(pages(database))
+    assert sizes[-1] == sizes[0]
 
 
 def test_undo_goes_back_to_a_parked_run(window):
