@@ -1,6 +1,7 @@
 """`glassbox train`."""
 
 import threading
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -34,6 +35,7 @@ from ai.lab.options import (
 from ai.lab.output import claim, real, whereabouts, write_result
 from ai.lab.run import MAX_ROUNDS, Run
 from ai.lab.settings import MAX_SEED
+from ai.lab.stats import Estimate
 
 Learner = Annotated[str, typer.Argument(help=", ".join(catalog.learners()))]
 
@@ -78,23 +80,21 @@ def train(
     if rounds is not None and rounds < first:
         raise UserError(f"{resume} has {first:,} rounds already, and --rounds is the total.")
 
+    save = partial(files.save, run, history=0 if slim else files.HISTORY_BYTES)
     with progress(f"{chosen.noun}s", total) as show:
         with catching_interrupt() as interrupted:
-            for moment in run.train(total):
-                show(moment.round)
-                if interrupted.is_set():
-                    break
-                for point in run.unmeasured():
-                    run.measure(point)
-            scores = {} if interrupted.is_set() else run.measure(run.rounds)
-            history = 0 if slim else files.HISTORY_BYTES
-            written = write_result(out, partial(files.save, run, history=history))
+            try:
+                scores = _train(run, total, show, interrupted)
+            except UserError as error:  # As when a student's function fails.
+                if run.rounds == first:
+                    raise
+                raise UserError(f"{error}\n{_saved(run, out, write_result(out, save))}") from error
+            written = write_result(out, save)
             verdict = [] if interrupted.is_set() else _beside_reference(run, interrupted)
         if log:  # Before the bar ends, which fails if the terminal has been closed.
             write_log(log, run.log(first, show))
 
-    saved = f"Trained to {chosen.noun} {run.rounds:,} and saved {whereabouts(out, written)}."
-    lines = [f"{saved} {run.ending}".strip()]
+    lines = [f"{_saved(run, out, written)} {run.ending}".strip()]
     for key, score in scores.items():
         value = chosen.curve.describe(score) if key in chosen.curve.metrics else f"{score.value:g}"
         lines.append(f"  {chosen.curve.metrics.get(key, key)}: {value}")
@@ -107,6 +107,23 @@ def train(
     )
     if interrupted.is_set():
         raise typer.Exit(INTERRUPTED)
+
+
+def _train(
+    run: files.AnyRun, total: int, show: Callable[[int], object], stop: threading.Event
+) -> Mapping[str, Estimate]:
+    """Train, and measure the curve on the way. The result is the last scores, unless stopped."""
+    for moment in run.train(total):
+        show(moment.round)
+        if stop.is_set():
+            break
+        for point in run.unmeasured():
+            run.measure(point)
+    return {} if stop.is_set() else run.measure(run.rounds)
+
+
+def _saved(run: files.AnyRun, out: Path, written: Path) -> str:
+    return f"Trained to {run.learner.noun} {run.rounds:,} and saved {whereabouts(out, written)}."
 
 
 def _beside_reference(run: files.AnyRun, stop: threading.Event) -> list[str]:

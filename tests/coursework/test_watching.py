@@ -8,6 +8,7 @@ import pytest
 
 from ai import catalog, notebook
 from ai.coursework.exercises import code
+from ai.coursework.exercises.signatures import SIGNATURES
 from ai.coursework.exercises.watching import Difference, Reference, compare
 from ai.inarow.board import TIC_TAC_TOE, Board
 from ai.inarow.search.minimax import Minimax
@@ -107,6 +108,22 @@ def test_a_fault_names_the_students_line(body, message, tmp_path, monkeypatch):
     path.write_text(f"import numpy as np\n\ndef td_update(weights, trace, x, *_):\n    {body}\n")
     with pytest.raises(UserError, match=message):
         trained("sevens", 1, path)
+
+
+@pytest.mark.parametrize("calls", [0, 400])
+def test_the_command_keeps_what_was_learned_before_a_fault(calls, tmp_path, glassbox):
+    path = write(tmp_path, "q-learning")
+    name = SIGNATURES["q-learning"].function
+    fault = (
+        f"right, left = {name}, [*range({calls})]\n{name} = lambda *a: (left.pop(), right(*a))[1]"
+    )
+    path.write_text(f"{path.read_text()}\n{fault}\n")
+    result = glassbox("train q-table --code mine.py --out run.glassbox")
+    assert result.status == 1 and "IndexError" in result.err
+    assert (tmp_path / "run.glassbox").exists() == bool(calls)
+    if calls:
+        rounds = notebook.load(tmp_path / "run.glassbox").rounds
+        assert rounds > 10 and f"Trained to game {rounds} and saved" in result.err
 
 
 def test_a_run_keeps_the_file_as_it_was(tmp_path):
