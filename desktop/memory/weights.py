@@ -98,10 +98,7 @@ class Weights(Dense[Scene]):
         def pointed() -> tuple[int, int]:
             return self.under_mouse(area, len(values), len(columns)) or (0, 0)
 
-        draw_heat(pen, area, values, reach, tip, click, gap)
-        for neuron, index in np.argwhere(values == 0).tolist():
-            cut = cell(area, len(values), len(columns), neuron, index, gap)
-            pen.painter.fillRect(inset(cut, -gap / 2), pen.colours.panel)
+        draw_heat(pen, area, values, reach, tip, click, gap, hides_zeros=True)
         if not values.any() and area.width() > 40:
             pen.text(area, "none", 13, pen.colours.muted)
         if values.size > MOST_CELLS:

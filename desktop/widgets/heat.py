@@ -29,18 +29,27 @@ def draw_heat(
     tip: Callable[[int, int], str] | None = None,
     click: Callable[[int, int], object] | None = None,
     gap: float = 2,
+    hides_zeros: bool = False,
 ) -> None:
     """A matrix, from −reach (orange, with a minus sign where there is room) to +reach (blue)."""
-    rows, columns = values.shape
+    (rows, columns), shades = values.shape, [*pen.colours.shades, pen.colours.panel]
+    shares = np.clip(values / reach, -1, 1)
+    codes = np.where(hides_zeros & (values == 0), -1, np.rint(SHADES * (1 + shares))).astype(int)
     if values.size > MOST_CELLS:
-        pen.bitmap(area, np.rint(SHADES * (1 + np.clip(values / reach, -1, 1))), pen.colours.shades)
+        pen.bitmap(area, codes, shades)
         return
-    for row, line in enumerate((values / reach).tolist()):
-        for column, share in enumerate(line):
-            rect, fill = cell(area, rows, columns, row, column, gap), theme.signed(share)
-            side = min(rect.width(), rect.height())
-            pen.box(rect, fill, radius=side * 0.2)
-            if share < -0.15 and side >= 7:
+    first = cell(area, rows, columns, 0, 0, gap)
+    across, down = first.width() + gap, first.height() + gap
+    side = min(across, down) - gap
+    is_tiny = side * pen.painter.deviceTransform().m11() < 7  # Round corners would not be seen.
+    for row, line in enumerate(codes.tolist()):
+        for column, code in enumerate(line):
+            rect, fill = first.translated(column * across, row * down), shades[code]
+            if code >= 0 and is_tiny:
+                pen.painter.fillRect(rect, fill)
+            elif code >= 0:
+                pen.box(rect, fill, radius=side * 0.2)
+            if side >= 7 and shares[row, column] < -0.15:
                 arm = QPointF(side * 0.14, 0)
                 ink = faded(theme.ink_on(fill), 0.5)
                 pen.line([rect.center() - arm, rect.center() + arm], ink)
