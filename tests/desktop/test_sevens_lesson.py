@@ -7,7 +7,7 @@ import pytest
 from ai.lessons import course
 from ai.lessons import lesson as lessons
 from ai.sevens.history import spell
-from tests.desktop.driving import click, click_spot, press, settle, wait_until
+from tests.desktop.driving import click, click_spot, press, settle, show, spots, wait_until
 
 
 @pytest.fixture(scope="module")
@@ -49,3 +49,16 @@ def test_the_named_click_changes_the_best_move_and_the_editor_then_leaves(window
     click(window.card.leave)
     assert not view.editor.isVisible()
     assert view.weights.scene.supposed is None
+
+
+def test_a_position_that_you_edited_comes_back_after_the_lesson(window, lesson):
+    view = show(window, "sevens")
+    view.panels.turn_to(view.editor)
+    settle()
+    click_spot(view.editor, next(s for s in spots(view.editor) if "another hand" in s.tip))
+    settle()
+    edited, values = view.editor.view, view.editor.values
+    turn_to(window, lesson, "The same hand, seen as patterns")
+    assert view.editor.view != edited
+    click(window.card.leave)
+    assert (view.editor.view, view.editor.values) == (edited, values)

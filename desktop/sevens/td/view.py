@@ -119,6 +119,17 @@ class SevensTrain(TrainView[SevensSettings, SevensState, GameRecord]):
         self.editor.view = None
         self.refresh()
 
+    def keep(self) -> Callable[[], object]:
+        """Also the edited position."""
+        restore, position = super().keep(), self.editor.view
+
+        def give_back() -> None:
+            restore()
+            self.editor.view = position
+            self.refresh()
+
+        return give_back
+
     def _suppose(self, position: Observation | None) -> None:
         """While the position editor is shown, the network's pages are for its position."""
         self._supposed = position
