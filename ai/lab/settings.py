@@ -87,6 +87,11 @@ def show(value: Value) -> str:
     return value if isinstance(value, str) else show_number(value)
 
 
+def as_list(values: Iterable[Value]) -> str:
+    """As `Field.read_list` reads them. A lone 5,000 could be two numbers, so it has no comma."""
+    return "; ".join(show(value) if isinstance(value, bool) else str(value) for value in values)
+
+
 def describe(values: Mapping[str, Value]) -> str:
     """Some settings in words: "alpha = 0.1, lambda = 0.7"."""
     return ", ".join(f"{key} = {show(value)}" for key, value in values.items())

@@ -8,7 +8,7 @@ from ai.lab.code import REFERENCE
 from ai.lab.errors import UserError
 from ai.lab.files import read_estimates
 from ai.lab.game import Question
-from ai.lab.settings import describe
+from ai.lab.settings import as_list, describe
 from ai.lab.stats import Estimate
 from ai.lab.sweep import Sweep, Trial, findings
 from ai.lab.words import joined
@@ -108,9 +108,7 @@ class SweepSection(Section):
         sweep, trials = Sweep.from_json(self.trainer.learner, found[1])
         self._asked = id_of(found[0]) if id_of(found[0]) in self._questions else OWN
         self.question.select(self._asked)
-        self._enter(
-            {key: "; ".join(map(str, values)) for key, values in sweep.values.items()}, sweep.seeds
-        )
+        self._enter({key: as_list(values) for key, values in sweep.values.items()}, sweep.seeds)
         self.sweep, self.trials, self._baselines = (
             sweep,
             trials,
