@@ -7,6 +7,7 @@ from weakref import WeakValueDictionary
 from ai.lab import files
 from ai.lab.files import AnyRun, whole
 from desktop.views.autosave import Autosave, AutosaveItem, Items, read_json
+from desktop.views.run_list import RESTING_BYTES
 from desktop.views.trainer import AnyTrainer
 
 Where = tuple[str, int, int]
@@ -33,8 +34,7 @@ class SavedRuns:
         self._where: Where | None = None
         """Where the timeline last stood in a run of the user's own, and not a lesson's."""
         self._runs: WeakValueDictionary[str, AnyRun] = WeakValueDictionary()
-        load = partial(files.load_as, learner=trainer.learner)
-        autosave.restore(trainer.learner.key + files.SUFFIX, load, self._list)
+        autosave.restore(trainer.learner.key + files.SUFFIX, partial(self._read, []), self._list)
 
     def autosave_items(self) -> Items:
         run_list, place = self._trainer.run_list, self._trainer.place
@@ -48,6 +48,13 @@ class SavedRuns:
         if where := self._where:
             found[self] = AutosaveItem.of_json(self._kind, where, lambda: where)
         return found
+
+    def _read(self, unparked: list[AnyRun], path: Path) -> AnyRun:
+        """On a worker. Earlier runs are parked as later ones come: together they may not fit."""
+        while sum(run.checkpoints.nbytes for run in unparked[:-1]) > RESTING_BYTES:
+            unparked.pop(0).park()
+        unparked.append(files.load_as(path, self._trainer.learner))
+        return unparked[-1]
 
     def _list(self, runs: dict[Path, AnyRun]) -> None:
         for path in sorted(runs, key=lambda path: path.name):

@@ -9,13 +9,14 @@ from ai import catalog
 from ai.lab import parking
 from ai.lab.arrays import same
 from ai.lab.run import Run
-from desktop.views import run_list
+from desktop.views import run_list, saved_runs
 from tests.desktop.driving import press, settle, show
 
 
 @pytest.fixture(autouse=True)
 def little_memory(monkeypatch):
-    monkeypatch.setattr(run_list, "RESTING_BYTES", 0)
+    for module in (run_list, saved_runs):
+        monkeypatch.setattr(module, "RESTING_BYTES", 0)
 
 
 @pytest.mark.parametrize(
@@ -78,3 +79,20 @@ def test_undo_goes_back_to_a_parked_run(window):
     press(window, "Ctrl+Z", "Ctrl+Z")
     assert (trainer.place.run, trainer.place.round, trainer.place.cursor) == (first.run, 30, 5)
     assert same(*(trainer.learner.pack(place.moment.state) for place in (first, trainer.place)))
+
+
+def test_a_start_does_not_hold_all_saved_runs_in_memory_at_once(launch, monkeypatch):
+    first = launch()
+    trainer = show(first, "sevens").trainer
+    for seed in range(6):
+        trainer.begin(seed=seed)
+        settle()
+        trainer.go(10)
+        settle()
+    learned = [trainer.learner.pack(run.state) for run in trainer.runs]
+    assert first.close()
+
+    monkeypatch.setattr(run_list, "RESTING_BYTES", 2**30)  # So only the reading can park.
+    runs = launch().tab.view.trainer.runs
+    assert sum(bool(run.checkpoints.nbytes) for run in runs) <= 4
+    assert all(map(same, learned, [run.learner.pack(run.state) for run in runs])) and len(runs) == 6
