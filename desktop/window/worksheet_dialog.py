@@ -96,7 +96,8 @@ class WorksheetDialog(QDialog):
         written = write_worksheets(kinds, students, seed, (), paths, show)
         places = [whereabouts(paths[key], path) for key, path in written.items()]
         done = f"Wrote {counted(len(students), 'page')}:"
-        yield "\n".join([done, *places, *font_notes(students), *notes[:4]])
+        more = [f"… and {counted(len(notes) - 4, 'more note')}."] * (len(notes) > 4)
+        yield "\n".join([done, *places, *font_notes(students), *notes[:4], *more])
 
     def _report(self, text: str) -> None:
         self.status.setText(text)

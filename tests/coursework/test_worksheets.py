@@ -149,6 +149,11 @@ def read(tmp_path, text, encoding="utf-8"):
         ("Student names\n\nNo.;Surname;First name\n1;Müller;Zoë\n2;Player;Bo\n", ("", "")),
         ("Vorname;Nachname;Matrikel\nZoë;Müller;1001\nBo;Player;1002\n", ("1001", "1002")),
         ("Name,ID\n-,-\nZoë Müller,#N/A\nBo Player,#N/A\nTotal,2\n", ("", "")),
+        ("Name of student,Student ID\nZoë Müller,1001\nBo Player,1002\n", ("1001", "1002")),
+        ("Vorname;Nachname;E-Mail\nZoë;Müller;z@x.de\nBo;Player;b@x.de\n", ("z@x.de", "b@x.de")),
+        ("Reg No,Name\n1001,Zoë Müller\n1002,Bo Player\n", ("1001", "1002")),
+        ("Name,Number\nZoë Müller,1001\nBo Player,1002\n", ("1001", "1002")),
+        ("Name,Email\nZoë Müller,a.100@u.uk\nBo Player,a100@u.uk\n", ("a.100@u.uk", "a100@u.uk")),
         ("name,id\nZoë Müller,1001\nBo Player,1002\n", ("1001", "1002")),
         ("first_name,last_name,student_id\nZoë,Müller,s1\nBo,Player,s2\n", ("s1", "s2")),
         (
@@ -180,6 +185,13 @@ def test_a_comma_within_a_name_is_no_column(tmp_path):
 def test_a_student_is_not_taken_for_the_header(tmp_path):
     students = read(tmp_path, "Student 1\nMin,No\nab123\n")[0]
     assert students == [("Student 1", ""), ("Min No", ""), ("ab123", "ab123")]
+    students = read(tmp_path, "Al,Ray\nBo,Mail\nCy,Fox\n")[0]
+    assert [name for name, _ in students] == ["Al Ray", "Bo Mail", "Cy Fox"]
+
+
+def test_names_under_an_unknown_heading_are_not_dropped_in_silence(tmp_path):
+    students, notes = read(tmp_path, "Elev,Email\nZoë,z@x.no\n")
+    assert students == [("z@x.no", "z@x.no")] and "No column is headed Name" in notes[0]
 
 
 def test_repeats_are_told_apart_or_merged(tmp_path):

@@ -22,7 +22,10 @@ _IDS = (
 _HEADINGS = _NAMES.union(*_IDS) | {
     *("first", "given", "middle", "last", "family", "full", "preferred", "s"),
     *("sis", "user", "e", "address", "pupil", "participant", "candidate", "registration"),
+    *("reg", "roll"),
 }
+_LIKE_A_NAME = re.compile("name|naam|nom|apellido", re.IGNORECASE)
+"""For a list that has none of the usual headings for names."""
 _NOBODY = {"points possible", "student, test", "test student", "total"}
 """Rows that Canvas, or a spreadsheet's user, adds to a list."""
 _NO_VALUE = re.compile(r"\W*|#(N/A|[A-Z/0]+[!?])")
@@ -58,6 +61,8 @@ def _tidied(cell: str) -> str:
 
 def _plain(id_: str) -> str:
     """An id without what spreadsheets and course sites do to numbers: #001 234.0 is 1234."""
+    if "@" in id_:
+        return id_.casefold()
     plain = re.sub(r"\.0$|[\s,.](?=\d{3})", "", unicodedata.normalize("NFKC", id_))
     return plain.lstrip("#0").casefold() or id_
 
@@ -73,10 +78,13 @@ def _headings(row: Sequence[str]) -> int:
 
 
 def _header(rows: Rows) -> int | None:
-    """A title may stand above it."""
+    """A title may stand above it. But "Bo, Mail", below rows like it, is a student."""
     filled = [at for at, row in enumerate(rows) if any(row)][:HEADER_ROWS]
     best = max(filled, key=lambda at: _headings(rows[at]), default=None)
-    return best if best is not None and _headings(rows[best]) else None
+    if best is None or not (headings := _headings(rows[best])):
+        return None
+    *above, cells = (sum(map(bool, rows[at])) for at in filled if at <= best)
+    return None if headings == 1 < cells and {*above} == {cells} else best
 
 
 def _fitness(rows: Rows) -> tuple[int, bool, int]:
@@ -87,13 +95,17 @@ def _fitness(rows: Rows) -> tuple[int, bool, int]:
     return _headings(rows[top]), not any(any(row[width:]) for row in rows[top:]), width
 
 
-def _by_header(header: list[str]) -> Callable[[list[str]], tuple[str, str]]:
+def _by_header(
+    header: list[str], below: Rows, notes: list[str]
+) -> Callable[[list[str]], tuple[str, str]]:
+    below = [row + [""] * len(header) for row in below]
     words = [{*heading_words(cell)} for cell in header]
     ids = [
         at for kind in _IDS for at, each in enumerate(words) if each & kind and each <= _HEADINGS
     ]
-    # A bare "No." counts the rows. Beside a SIS ID, a bare "ID" is only Canvas's own.
-    ids = [at for at in ids if words[at] not in ({"no"}, {"number"})]
+    # A bare "No." with short cells counts the rows. Beside a SIS ID, a bare "ID" is Canvas's own.
+    short = [at for at in ids if any(0 < len(row[at]) <= 3 for row in below)]
+    ids = [at for at in ids if not (words[at] in ({"no"}, {"number"}) and at in short)]
     ids.sort(key=lambda at: "sis" not in words[at])
     others = [at for at, each in enumerate(words) if not each or not each <= _HEADINGS]
     names = NameColumns(
@@ -103,10 +115,17 @@ def _by_header(header: list[str]) -> Callable[[list[str]], tuple[str, str]]:
         ],
         taken=[*ids, *others],
     )
+    guessed: list[int] = []
+    if not any(names.person(row).name for row in below):
+        guessed = [at for at in others if _LIKE_A_NAME.search(header[at])]
+        source = " and ".join(f"'{header[at]:.40}'" for at in guessed)
+        notes += [f"The names are taken from {source}."] if guessed else []
+        notes += ["No column is headed Name, so the pages show ids."] * bool(others and not guessed)
 
     def read(row: list[str]) -> tuple[str, str]:
         cells = row + [""] * len(header)
-        return names.person(cells).name, next((cells[at] for at in ids if cells[at]), "")
+        name = " ".join(filter(None, (cells[at] for at in guessed))) or names.person(cells).name
+        return name, next((cells[at] for at in ids if cells[at]), "")
 
     return read
 
@@ -122,8 +141,8 @@ def _by_look(row: list[str]) -> tuple[str, str]:
 
 
 def _students(rows: Rows) -> tuple[list[Student], list[str]]:
-    top, notes = _header(rows), []
-    read = _by_look if top is None else _by_header(rows[top])
+    top, notes = _header(rows), list[str]()
+    read = _by_look if top is None else _by_header(rows[top], rows[top + 1 :], notes)
     listed = [
         (number, *read(row))
         for number, row in enumerate(rows, 1)
