@@ -33,10 +33,11 @@ class PlayView(View):
         super().__init__()
         self._trained = trained
         self._choices: list[Choice] = []
+        self._accepted: list[str] = []
         self.agents: dict[str, AgentFile] = {}
         """By option. Only the user's own picking of a file adds one."""
         self.worker = Worker(self)
-        self.worker.refused.connect(self.refuse)
+        self.worker.refused.connect(self.refuse_choices)
         self.new_button = button("New game", self.new_game, "N", "primary")
         self.undo_button = button("Undo", self.undo, "U or Ctrl+Z")
         self.hint_button = button("Hint", self.hint, "H")
@@ -53,9 +54,20 @@ class PlayView(View):
     def build_bar(self, *choices: QWidget, aids: Sequence[QWidget] = ()) -> None:
         """`choices` pick the opponents, and stand at the left. `aids` stand beside Hint."""
         self._choices = [choice for choice in choices if isinstance(choice, Choice)]
+        self.accept_choices()
         buttons = (self.new_button, self.undo_button, self.hint_button, *aids, self.thinking)
         parts = (*choices, *buttons, self.rules_button)
         self.set_bar(frame("bar", row(*parts, (self.score, 1), gap=7, margins=(14, 9, 14, 9))))
+
+    def accept_choices(self) -> None:
+        """Call it once the chosen players are playing."""
+        self._accepted = [choice.value for choice in self._choices]
+
+    def refuse_choices(self, reason: str) -> None:
+        """Say why, and let the bar name the players who are still playing."""
+        for choice, value in zip(self._choices, self._accepted, strict=True):
+            choice.select(value)
+        self.refuse(reason)
 
     def trained(self, learner: str) -> tuple[AnyRun, int]:
         """The run in a learner's Train view, and the round where its timeline stands."""

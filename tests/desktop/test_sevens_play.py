@@ -117,3 +117,14 @@ def test_the_review_lists_the_costliest_moves_and_plays_on_from_one(view):
     click(panels.resume)
     assert view.scene.history.game == history.moves[review.chosen.number].game
     assert view.table.isVisible()
+
+
+def test_a_refused_player_is_not_named_in_the_bar(view, tmp_path, monkeypatch):
+    (broken := tmp_path / "broken.py").write_text("def choose(:")
+    monkeypatch.setattr("desktop.base.dialogs.file_to_open", lambda *_: broken)
+    choice = view.choices[1]
+    choice.pick("heuristic")
+    settle()
+    next(each for each in choice.menu().actions() if each.text().startswith("An agent")).trigger()
+    settle()
+    assert "syntax error" in view.sentence.text() and choice.value == "heuristic"

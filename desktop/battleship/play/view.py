@@ -67,11 +67,9 @@ class BattleshipPlay(PlayView):
         self.rule_set = Choice("What a shooter is told", {}, "Rules: ")
         self.rule_set.offer({name: name for name in RULES}, RULES)
         self.rule_set.select("sunk")
-        self._choosers = (self.shooter, self.placer, self.rule_set)
-        self._chosen = [choice.value for choice in self._choosers]
-        for choice in self._choosers:
+        for choice in (self.shooter, self.placer, self.rule_set):
             choice.chosen.connect(self.new_game)
-        self.build_bar(*self._choosers)
+        self.build_bar(self.shooter, self.placer, self.rule_set)
 
         self.own_board, self.enemy = OwnBoard(self._change_fleet), EnemyBoard(self._fire)
         self._panels = Panels(
@@ -93,7 +91,6 @@ class BattleshipPlay(PlayView):
             extra.hide()
         self.bind(self._shuffle, "F")
         self.bind(self.own_board.rotate, "R")
-        self.worker.refused.connect(self._restore_choices)
 
     def new_game(self) -> None:
         """You keep your fleet, and the AI hides a new one.
@@ -131,8 +128,7 @@ class BattleshipPlay(PlayView):
             trained_shooter = self._snapshot(self.shooter, "battleship")
             trained_placer = self._snapshot(self.placer, "placer")
         except UserError as error:
-            self._restore_choices()
-            self.refuse(str(error))
+            self.refuse_choices(str(error))
             return
 
         name, hider = self.shooter.value, self.placer.value
@@ -153,7 +149,7 @@ class BattleshipPlay(PlayView):
         def show(battle: Battle) -> None:
             self._seed, self._source, self._arrangements = seed, source, []
             self._orientation = orientation
-            self._chosen = [choice.value for choice in self._choosers]
+            self.accept_choices()
             self._rater.cancel()
             self._show(battle)
             if self.isVisible():
@@ -328,10 +324,6 @@ class BattleshipPlay(PlayView):
         if not snapshot.round:
             raise UserError("That run has learned nothing yet. Open Train, and press Run.")
         return snapshot
-
-    def _restore_choices(self) -> None:
-        for choice, value in zip(self._choosers, self._chosen, strict=True):
-            choice.select(value)
 
 
 def _shooter(source: Source, rules: str, orientation: int) -> Shooter:

@@ -62,9 +62,7 @@ class BoardPlay(PlayView):
             {k: v.about for k, v in levels.items()},
         )
         self.offer_agents(self.opponent, "move")
-        self._key = "easy"
-        """Of the opponent that is playing."""
-        self.opponent.select(self._key)
+        self.opponent.select("easy")
         self.first = Choice("Who begins", {"you": "You begin", "it": "It begins"})
         self.beat = button(
             "Find me a way to beat it", self._find_win, "Try every line against this opponent"
@@ -160,15 +158,14 @@ class BoardPlay(PlayView):
             self._results = self._results if name == self._name else {}
             self.player, self._name, self._seed, self._thoughts = found[0], name, seed, {}
             self._side = int(self.first.value == "it")
+            self.accept_choices()
             self._show(found[1])
 
         try:
             name, find = self._finder()
         except UserError as error:
-            self.opponent.select(self._key)
-            self.refuse(str(error))
+            self.refuse_choices(str(error))
             return
-        self._key = self.opponent.value
         self._timer.stop()
         self.worker.ask(make, seat)
 
@@ -201,7 +198,7 @@ class BoardPlay(PlayView):
         self.play_on.hide()
         self.show_panels(self._panels)
         self.board.present(BoardScene(game))
-        level = OPPONENTS[self.variant.id].get(self._key)
+        level = OPPONENTS[self.variant.id].get(self.opponent.value)
         about = f"{level.title}: {level.about}" if level else ""
         self.moves.present(MovesScene(game, self._names, opponent=about))
         self._show_thinking(game)

@@ -90,6 +90,7 @@ may break the rules that it evolved under."""
         self._timer.timeout.connect(partial(self._act, lambda match: match.tick()))
         self.mode.chosen.connect(lambda _: self.new_game())
         self.opponent.chosen.connect(lambda _: self.new_game())
+        self.flash.chosen.connect(lambda _: self.accept_choices())
         self.bind(self._go_on, "Space")
 
     def new_game(self) -> None:
@@ -156,8 +157,7 @@ may break the rules that it evolved under."""
                 else partial(players.load, name)
             )
         except UserError as error:
-            self.opponent.select(self.match.opponent if self.match else FIRST_OPPONENT)
-            self.refuse(str(error))
+            self.refuse_choices(str(error))
             return
         kind = Racing if self.mode.value == RACE else Dealing
 
@@ -171,6 +171,7 @@ may break the rules that it evolved under."""
         self.worker.ask(begin, self._begin)
 
     def _begin(self, match: Match) -> None:
+        self.accept_choices()
         self._moves.clear()
         if self.match and self.match.outcome:
             self._outcomes.append(self.match.outcome)

@@ -160,14 +160,14 @@ Holding a card back blocks everyone who waits behind it.
         self, make: Callable[[], History] | None = None, reseat: bool = False, hint: bool = False
     ) -> None:
         """Work out, on the worker, how to show the game that `make` gives: by default this one."""
-        self._timer.stop()
         try:
             finders = [
                 self._finder(choice) for choice in self.choices if reseat or not self._seated
             ]
         except UserError as error:
-            self.refuse(str(error))
+            self.refuse_choices(str(error))
             return
+        self._timer.stop()
         seated, valued, thinking = self._seated, self.values.isChecked(), self.thinking.isChecked()
 
         def work() -> tuple[list[Seated], PlayScene]:
@@ -177,6 +177,8 @@ Holding a card back blocks everyone who waits behind it.
         self.worker.ask(work, lambda found: self._show(*found))
 
     def _show(self, seated: list[Seated], scene: PlayScene) -> None:
+        if seated is not self._seated:
+            self.accept_choices()
         self._seated, self.scene, history = seated, scene, scene.history
         self.review.setChecked(False)
         self.review.setVisible(history.is_over and any(move.seat == YOU for move in history.moves))
