@@ -11,6 +11,7 @@ from ai.lessons.equations import Equation, typeset
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.rules_core import StateCore
     from markdown_it.rules_inline import StateInline
     from markdown_it.token import Token
 
@@ -29,6 +30,16 @@ def _read_formula(state: "StateInline", silent: bool) -> bool:
     return True
 
 
+def _join_lines(state: "StateCore") -> None:
+    """Within $$, a line that begins with + or − goes on with the equation, and begins no list."""
+
+    def join(found: re.Match[str]) -> str:
+        is_formula = found["display"] and "\n\n" not in found[0]
+        return re.sub(r"\n(?= *([-+*]|\d+[.)]))", " ", found[0]) if is_formula else found[0]
+
+    state.src = re.sub(rf"(?s)(`+).*?\1|{_DISPLAY}", join, state.src)
+
+
 def _write_formula(_renderer: Any, tokens: Any, at: int, _options: Any, env: Any) -> str:
     found = tokens[at].meta["found"]
     latex = (found["display"] or found["inline"]).strip()
@@ -42,6 +53,7 @@ def _write_text(_renderer: Any, tokens: Any, at: int, _options: Any, env: Any) -
 
 def with_formulas(parser: "MarkdownIt") -> "MarkdownIt":
     """Teach a parser the dollars. Its tokens are then for `render`."""
+    parser.core.ruler.after("normalize", "join_lines", _join_lines)
     parser.inline.ruler.before("escape", "formula", _read_formula)
     parser.add_render_rule("formula", _write_formula)
     parser.add_render_rule("text", _write_text)

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ai.lab.errors import UserError
 from ai.lab.files import AnyRun
 from ai.lessons import lesson as lessons
 from ai.lessons.lesson import CLOSING, MAX_ITEMS, MAX_STEPS, MAX_TEXT, OPENING, SLIDE, Lesson, Step
@@ -86,8 +87,12 @@ class LessonEditor(QDialog):
 
     def add(self, tab: Tab) -> None:
         """Add what a tab shows, after the selected step."""
-        if step := capture(tab, self.runs):
-            self._add(step, self.list.currentRow() + 1)
+        try:
+            if step := capture(tab, self.runs):
+                self._add(step, self.list.currentRow() + 1)
+        except UserError as error:
+            assert tab.view
+            tab.view.refuse(str(error))
 
     def add_slide(self, view: str) -> None:
         """The opening goes first and the closing last."""

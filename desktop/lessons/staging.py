@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from ai.lab.code import REFERENCE, file_name
 from ai.lab.errors import UserError
 from ai.lab.files import AnyRun
 from ai.lab.run import Run
@@ -195,6 +196,11 @@ def capture(tab: Tab, runs: dict[str, AnyRun]) -> Step | None:
     )
     if not place or step.search:
         return step
+    if (code := place.run.code) not in ("", REFERENCE):
+        raise UserError(
+            f"A lesson holds no code, so it cannot show a run that was trained with "
+            f"{file_name(code)}. Choose another run or a preset in Train first."
+        )
     listed = tab.trains[learner].trainer.runs if tab.mode == EXPERIMENT else []
     keys = []
     for run in dict.fromkeys([place.run, *listed]):

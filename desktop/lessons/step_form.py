@@ -58,6 +58,7 @@ class StepForm(QWidget):
         self.lists["exercises"].setPlaceholderText("A name on each line, such as td")
         self.minutes = QDoubleSpinBox(maximum=lessons.MAX_MINUTES, decimals=2, singleStep=0.5)
         self.right, self.live = Choice("The right option", {}), Choice("The run to show", LIVE)
+        self._offered: tuple[str, ...] = ()
         self.panels = QListWidget()
         self.panels.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self._room = label(
@@ -153,9 +154,17 @@ class StepForm(QWidget):
         lettered = {
             str(at): f"{letter(at)}: {each}" for at, each in enumerate(_lines(self.options))
         }
-        chosen = self.right.value if self.right.value in lettered else NONE
+        chosen, before, self._offered = self.right.value, self._offered, _lines(self.options)
+        if chosen.isdigit() and int(chosen) < len(before):
+            # The mark follows its option as lines come and go, and stays while it is reworded.
+            right = before[int(chosen)]
+            is_reworded = len(before) == len(lettered) and (
+                right not in self._offered or self._offered[int(chosen)] == right
+            )
+            if not is_reworded:
+                chosen = str(self._offered.index(right)) if right in self._offered else NONE
         self.right.offer({NONE: "The next step tells", **lettered})
-        self.right.select(chosen)
+        self.right.select(chosen if chosen in lettered else NONE)
 
     def _check(self, box: QPlainTextEdit) -> None:
         is_list = box is self.options or box in self.lists.values()

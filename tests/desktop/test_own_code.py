@@ -115,3 +115,12 @@ def test_a_search_that_fails_leaves_the_position_as_it_is_shown(window, tmp_path
     click(view.take_back)
     assert "ZeroDivisionError" in view.sentence.text() and view.code_bar.rerun.isVisible()
     assert view.root == view.search.board == shown
+
+
+def test_a_lesson_does_not_take_a_run_that_it_could_not_show(window, tmp_path, monkeypatch):
+    view = view_of(window, "q-table")
+    choose(window, view, write(tmp_path, "q-learning"), monkeypatch)
+    run_until(view, 5)
+    press(window, "Ctrl+L")
+    assert "A lesson holds no code" in view.sentence.text()
+    assert not window.editor.steps and not window.editor.runs

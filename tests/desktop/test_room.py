@@ -225,6 +225,23 @@ def test_an_equation_is_drawn_in_the_themes_ink_and_shrinks_to_fit(window, colou
     assert any(image.pixelColor(x, y) == QColor(colours.ink) for x in range(200) for y in range(60))
 
 
+def test_the_right_option_stays_the_right_one_while_the_options_are_edited(window):
+    form = window.editor.form
+    show(window, "sevens")
+    press(window, "Ctrl+L")
+    QTest.keyClicks(form.question, "Which?")
+    form.options.setPlainText("cat\ndog\nemu")
+    form.right.pick("1")
+    for options, right in [
+        ("ant\ncat\ndog\nemu", 2),
+        ("ant\ncat\ndogs\nemu", 2),
+        ("dogs\ncat\nant\nemu", 0),
+        ("cat\nant\nemu", None),
+    ]:
+        form.options.setPlainText(options)
+        assert window.editor.steps[0].answer == right
+
+
 def test_the_editor_writes_slides_answers_notes_and_aims(window, tmp_path):
     editor, form = window.editor, window.editor.form
     show(window, "sevens")

@@ -102,3 +102,8 @@ def test_the_lessons_are_in_course_order_and_each_game_gets_its_own():
     assert lectures == sorted(set(lectures))
     for game, method in [("sevens", "sevens"), ("memory", "memory"), ("battleship", "duel")]:
         assert course.fitting(game, method).path.stem == game
+
+
+def test_a_line_of_an_equation_may_begin_with_a_sign():
+    page = to_html("$$\na\n+ b\n- c\n$$\n\n- `$$`\n- `$$`")
+    assert page.startswith('<p align="center"><svg') and page.count("<li>") == 2
