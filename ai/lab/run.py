@@ -64,7 +64,9 @@ class Run(Generic[S, St, R]):
         self.preset = preset
         self.seed = seed
         self.chapters = tuple(chapters)
-        self.checkpoints = Checkpoints(states, [c.start for c in chapters], learner.checkpoints)
+        # Without its code, no replay can remake a state.
+        pinned = [c.start for c in chapters] + [s.round for s in states] * is_missing(self.code)
+        self.checkpoints = Checkpoints(states, pinned, learner.checkpoints)
         self._reach(max(states, key=lambda state: state.round))
         self.summaries = summaries
         self.curve = curve

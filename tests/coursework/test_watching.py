@@ -143,6 +143,10 @@ def test_a_saved_run_holds_no_code_and_goes_on_only_with_its_file(tmp_path, glas
         assert not any(b"def " in archive.read(name) for name in archive.namelist())
     LOADED.clear()
     (tmp_path / "ran").unlink()
+    parked = notebook.load(out)
+    stored = [state.round for state in parked.checkpoints.all()]
+    parked.park()
+    assert [state.round for state in parked.checkpoints.all()] == stored and len(stored) > 2
     assert notebook.score("tic-tac-toe", out, 10).samples == 10
     with pytest.raises(UserError, match="a saved run holds no code"):
         list(notebook.load(out).train(201))
