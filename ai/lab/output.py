@@ -122,6 +122,8 @@ def claim(*paths: Path | None, force: bool) -> None:
     if len({real(path) for path in wanted}) < len(wanted):
         raise UserError("Two outputs name the same file. Give each its own.")
     for path in wanted:
+        if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+            raise UserError(f"Glassbox writes no workbooks. Name {path.stem}.csv: Excel opens it.")
         if path.exists() and not path.is_file():
             raise UserError(f"{path} is not a file. Name a file to write.")
         if path.exists() and not force:

@@ -41,6 +41,18 @@ def test_prints_are_shown_in_measure_and_stay_out_of_the_json(glassbox):
     assert status == 1 and f"It printed:\n    γ is {gamma}\nThe sign" in out
 
 
+def test_a_script_may_wrap_its_output_anew(glassbox):
+    start = "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding='utf-8')\n"
+    lay_out(".", {"right.py": start + "print('γ', flush=True)\n" + HEAD + BODY})
+    status, out, err = glassbox("exercise check q-learning right.py")
+    assert status == 0 and "γ" in out + err
+
+
+def test_marks_are_not_written_under_a_workbooks_name(glassbox):
+    lay_out(".", {"class/ann.py": HEAD + BODY})
+    assert "Name marks.csv" in glassbox("exercise mark q-learning class --out marks.xlsx").err
+
+
 def test_a_breakpoint_waits_for_the_student(glassbox, monkeypatch):
     class Slow(io.StringIO):
         def readline(self):
