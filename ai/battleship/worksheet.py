@@ -9,11 +9,11 @@ from ai.battleship.shooter.explain import Node
 from ai.battleship.shooter.learner import Growth, ShooterState
 from ai.battleship.shooter.settings import ShooterSettings
 from ai.battleship.trees.forest import LEAF
-from ai.coursework.worksheets.problems import Answer, Maker, Problem, Table
+from ai.coursework.worksheets.problems import SLACK, Answer, Maker, Problem, Table
 from ai.lab.run import Moment
 from ai.methods import tree
 
-FEWEST_ROWS, MOST_ROWS, LEAST_GAIN, SLACK = 40, 5000, 0.01, 0.0006
+FEWEST_ROWS, MOST_ROWS, LEAST_GAIN = 40, 5000, 0.01
 
 
 def pose(

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from ai.coursework.worksheets.problems import Answer, Maker, Problem
+from ai.coursework.worksheets.problems import SLACK, Answer, Maker, Problem
 from ai.inarow.alphazero.record import GameRecord
 from ai.inarow.board import positions_of
 from ai.inarow.explain import Weight
@@ -22,7 +22,6 @@ from ai.methods import backprop, mcts, q_learning
 LEAST = 0.03
 """A smaller error, value or lead would be lost in rounding."""
 MOST_OUTPUTS, FEWEST_OPTIONS, FEWEST_SIMULATIONS = 4, 3, 2
-SLACK = 0.0006
 
 
 def backward_pass(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from ai.coursework.worksheets.problems import Answer, Maker, Problem
+from ai.coursework.worksheets.problems import SLACK, Answer, Maker, Problem
 from ai.lab.run import Moment
 from ai.methods import td
 from ai.sevens.model.explain import Weight, forward_pass
@@ -61,8 +61,8 @@ def _problem(moment: SevensMoment, number: int, rng: Generator, decimals: int) -
     given: dict[str, float] = {"target": target, "α": alpha}
     y, actual = td.value(w, x), record.arithmetic(number, shown[0])
     answers = [
-        Answer("the value y", y, update.y, 0.0006),
-        Answer("the TD error δ", target - y, actual.error, 0.0006),
+        Answer("the value y", y, update.y, SLACK),
+        Answer("the TD error δ", target - y, actual.error, SLACK),
     ]
     if rule == "traces":
         before = int(np.flatnonzero(record.updates["seat"][: number - 1] == update.seat)[-1]) + 1

@@ -12,6 +12,8 @@ from ai.lab.tasks import Cell
 
 DECIMALS = 3
 """Of the numbers that are printed."""
+SLACK = 0.6 * 10**-DECIMALS
+"""How far an answer may be off because it was rounded so."""
 TOLERANCE = 0.01
 """As a share of an answer."""
 Table = Sequence[Sequence[Cell]]
