@@ -94,6 +94,13 @@ class Tab(QStackedWidget):
         self.when_loaded(self._show)
         self.turned.emit()
 
+    def choose(self, method: str) -> None:
+        """Turn to another method. In Experiment, the same kind of experiment stays on show."""
+        before = self.experiments.get(self.learner) if self.mode == EXPERIMENT else None
+        self.turn_to(method=method)
+        if before and (now := self.experiments.get(self.learner)):
+            now.turn_to(before.switch.value)
+
     def open(self, run: AnyRun) -> None:
         def adopt() -> None:
             self.train_view(run.learner.name, begin=False).trainer.switch(

@@ -203,7 +203,7 @@ class SweepSection(Section):
 
     def _invitation(self, sweep: Sweep) -> str:
         changes = describe(sweep.base.differences(sweep.learner.presets[sweep.preset].settings))
-        base = ", ".join(filter(None, [sweep.preset, changes]))
+        base = ", with ".join(filter(None, [f"the preset {sweep.preset}", changes]))
         plan = f"Predict the answer, then run the sweep: {sweep.size} runs of {base}."
         return joined(plan, self.way_back())
 

@@ -6,13 +6,14 @@ from functools import partial
 from PySide6.QtCore import QRectF
 
 from ai.inarow.board import Board
-from ai.inarow.coach import RESULTS, Errors, worst_mistakes
+from ai.inarow.coach import Errors, worst_mistakes
 from ai.inarow.players import Player
 from desktop.inarow.drawing import draw_small
 from desktop.widgets.canvas import Canvas
 from desktop.widgets.pen import Pen, cell
 
 SHOWN = 6
+_VERBS = {1: "win", 0: "draw", -1: "lose"}
 
 
 class WorstMistakes(Canvas[Callable[[], Player]]):
@@ -56,9 +57,9 @@ class WorstMistakes(Canvas[Callable[[], Player]]):
             rect = draw_small(
                 pen, room.adjusted(0, 0, 0, -30), board.then(action), board.cell_of(action)
             )
-            lines = (f"{board.side} had {RESULTS[best]}", f"and gets {RESULTS[got]}")
+            lines = (f"{board.side} could {_VERBS[best]},", f"but will now {_VERBS[got]}")
             for number, line in enumerate(lines):
                 under = QRectF(room.x() - 3, rect.bottom() + 2 + 13 * number, room.width() + 6, 13)
                 pen.text(under, line, 11, pen.colours.muted)
-            tip = f"Mistake: {lines[0]}, plays {board.variant.place} {action + 1}, {lines[1]}"
+            tip = f"Mistake: {board.variant.place} {action + 1}. {' '.join(lines)}"
             pen.spot(room, tip, partial(self._look, board))

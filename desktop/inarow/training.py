@@ -76,7 +76,9 @@ class BoardTrain(TrainView[S, St, R]):
         self._where = (run, *where)
         self.back.setVisible(self.tried is not None)
         for key, switch in self.switches.items():
-            switch.setChecked(bool(run.settings_after(place.done).values()[key]))
+            settings = run.settings_after(place.done)
+            switch.setChecked(is_on := bool(settings.values()[key]))
+            switch.setText(f"{settings.field(key).label}: {'on' if is_on else 'off'}")
 
     def close_up(self, panels: Panels) -> Panel:
         return panels.panels[1]

@@ -128,7 +128,7 @@ class ValuePlot(Plot[GameValues]):
                 pen.text(room, f"Solving move {first - 1}… Stop", 11, pen.colours.violet, LEFT)
                 pen.spot(room, "Stop solving", self._stop)
             else:
-                words = f"Not solved yet before move {first}. Go on"
+                words = f"Solve the moves before move {first}"
                 fits = text_width(words, 10) <= room.width()
                 pen.text(room, words if fits else "Go on solving", 11, pen.colours.blue, LEFT)
                 pen.spot(room, "Go on solving, in the background", self.solve)

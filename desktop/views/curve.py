@@ -89,10 +89,13 @@ class CurvePlot(Plot[Any]):
         learner, place = self.trainer.learner, self.trainer.place
         if not place:
             return None
-        self.caption(learner.curve.about)
         known = (place.run.baselines or {}).items()
         baselines = {name: level for name, level in known if name not in self.withheld}
         lines, rounds = self.lines(place.run), max([place.run.rounds, *place.run.curve])
+        # The figures at the lines' ends are those of a point that training may have left behind.
+        last = int(max((line.x[-1] for line in lines if len(line.x)), default=0))
+        is_behind = max(last, 1) < place.run.rounds and not place.run.is_finished
+        self.caption(learner.curve.about + f" · last point at {last:,}" * is_behind)
         if reference := self.trainer.reference:
             # Under the student's line, and wider, so that it shows also where the two are the same.
             lines = [*map(_as_reference, self.lines(reference.run)[:1]), *lines]

@@ -93,7 +93,7 @@ class Window(QMainWindow):
         self.header.game_chosen.connect(self.turn_to)
         self.header.modes.chosen.connect(lambda mode: self.turn_to(self.tab.game.id, mode))
         self.header.learners.chosen.connect(
-            lambda name: self._raise_tab(self.tab.game.id).turn_to(method=name)
+            lambda name: self._raise_tab(self.tab.game.id).choose(name)
         )
         self.header.settings.toggled.connect(self._show_header)
         self.header.projector.clicked.connect(partial(self.project, True, True))

@@ -142,3 +142,9 @@ def test_a_game_has_one_comparison_whichever_learner_is_chosen(window):
         shown = [each.switch.isVisible() for each in window.tab.experiments.values()]
         assert window.tab.view.isVisible() and switch.isVisible() and sum(shown) == 1
     assert seen[0] is seen[1] is seen[2]
+
+
+def test_another_method_keeps_the_kind_of_experiment(window):
+    section(window, "tic-tac-toe", "sweep")
+    click(window.header.learners.buttons["dqn"])
+    assert window.tab.view is window.tab.experiments["dqn"].sections["sweep"]

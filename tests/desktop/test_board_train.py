@@ -232,3 +232,27 @@ def test_alphazero_says_what_each_preset_is_given(window):
         assert said.isVisible() and said.width() >= said.fontMetrics().horizontalAdvance(
             said.text()
         )
+
+
+def test_where_every_move_loses_none_is_called_good(window):
+    view = method(window, "imitation")
+    step_to(window, "Target")
+    assert "every move leads to a loss" in view.sentence.text() and not view.board.scene.marks
+
+
+def test_a_search_counts_its_new_node_and_then_marks_only_the_move_played(window):
+    view = method(window, "alphazero", "connect-four")
+    assert rows(step_to(window, "Expand"))["nodes now"] == "2"
+    assert view.tree.note.startswith("2 nodes")
+    view.trainer.choose(size="move")
+    for _ in range(3):
+        press(window, "Right")
+        step = view.step.scene
+        assert step.rows[step.now][0] == str(view.board.scene.action + 1)
+
+
+def test_a_paused_curve_says_where_its_figures_are_from(window):
+    view = method(window, "dqn")
+    go(view, 1999)
+    last = max(view.trainer.place.run.curve)
+    assert last < 1999 and view.curve.note.endswith(f"last point at {last:,}")

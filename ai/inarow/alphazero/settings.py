@@ -25,7 +25,7 @@ class AlphaZeroSettings(Settings):
     tactics: bool = setting(
         True,
         "One-move tactics",
-        "The search takes a win in one, drops moves that lose in one, and passes such proofs up.",
+        "The search takes a win in one move, drops moves that lose in one, and remembers both.",
         live=True,
     )
     opening: int = fields.opening(24)

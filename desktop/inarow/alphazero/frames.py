@@ -73,7 +73,7 @@ def frame_of(
     frame = Frame(*standing(search, search.tree(count), opened, ""))
     if event.kind is Kind.SUMMARY:
         first = (
-            "This was its first search: the gap between prior and visits is what it learns."
+            "Here is that game's first search: it learns the gap between prior and visits."
             if count
             else "Its first position was settled by the tactics, with no search."
         )
@@ -91,8 +91,12 @@ def frame_of(
             f"{why} {search.board.side} plays {record.variant.place} "
             f"{action + 1}{f', {how}' * bool(count)}."
         )
-    board = frame.board if opened else replace(frame.board, action=action)
-    return frame._replace(board=board, sentence=sentence)
+    if opened:
+        return frame._replace(sentence=sentence)
+    step, names = frame.step, [row[0] for row in frame.step.rows]
+    if (name := str(action + 1)) in names:  # Violet is for the move, not for the next selection.
+        step = step._replace(now=names.index(name), caption="the move played")
+    return Frame(replace(frame.board, action=action), frame.middle, step, sentence)
 
 
 def _result(record: GameRecord) -> str:

@@ -11,7 +11,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QShowEvent
 from ai.coursework.submissions import Submission
 from ai.inarow.board import Variant
 from ai.inarow.declaration import MOST_PAIR_GAMES, PAIR_GAMES
-from ai.inarow.round_robin import COLUMNS, RoundRobin, Standings
+from ai.inarow.round_robin import COLUMNS, RoundRobin, Standings, opening_of
 from ai.lab.arena import Source
 from ai.lab.errors import UserError
 from ai.lab.output import whereabouts, write_table
@@ -40,6 +40,8 @@ class RoundRobinSection(Contest):
         self.build_bar(self.add_zip, self.add_folder, *counts, after=[self.save])
         self.table, self.bars = RatingTable(), RatingBars()
         self.show_panels(Panels([(Panel(self.table), 60), (Panel(self.bars), 40)]))
+        opening = counted(opening_of(variant), "random move")
+        self.table.caption(f"each game opens with {opening}, so even a perfect player can lose")
         self.setAcceptDrops(True)
 
         self.table.ticked.connect(lambda row, on: self._tick(self.table.names[row], on))

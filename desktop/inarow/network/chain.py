@@ -212,6 +212,8 @@ def descent(update: Update, weight: Weight) -> Step:
 def tell(update: Update, weight: Weight, stage: int) -> str:
     """A sentence for the stages that every learner shares."""
     chain, name = update.chain(weight), unit_name(update, weight.layer, weight.unit)
+    if stage == FORWARD and not update.values[0].any():
+        return "The forward pass: the board is empty, so no input is on, and only the biases count."
     if stage == FORWARD:
         on = [f"{(h > 0).sum()} of {len(h)}" for h in update.values[1:-1]]
         middle = f"{' and then '.join(on)} hidden units fire, and the outputs read them"

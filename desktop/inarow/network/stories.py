@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from ai.inarow.coach import RESULTS
 from ai.inarow.explain import Update
 from ai.inarow.learners.record import NetworkRound
 from ai.inarow.truth import solved_positions
@@ -24,7 +25,8 @@ class Story(NamedTuple):
 def imitation(
     record: NetworkRound, number: int, update: Update, board: BoardScene, settings: Any
 ) -> Story:
-    shares = solved_positions(record.variant).good_shares[record.updates[number]["source"]]
+    solved, source = solved_positions(record.variant), record.updates[number]["source"]
+    shares = solved.good_shares[source]
     good, deltas = [action for action in board.scores if shares[action]], update.deltas[-1]
     rows = [
         (str(a + 1), f"{p:.3f}", f"{shares[a]:.3f}", signed(deltas[a], 3))
@@ -57,14 +59,16 @@ def imitation(
             "Each output's error is its target less its probability."
         ),
     )
-    return Story(
-        target,
-        error,
-        sentences,
-        replace(
-            board, marks=dict.fromkeys(good, "★ good" if board.board.variant.is_small else "★")
-        ),
-    )
+    marks = dict.fromkeys(good, "★ good" if board.board.variant.is_small else "★")
+    if len(good) == len(board.scores):
+        result, marks = RESULTS[int(solved.results[source, good[0]])], {}
+        sentences = (
+            "This is supervised learning: the solver gives the answer. "
+            f"Here every move leads to {result}, so none is a mistake.",
+            "All moves have the same target. "
+            "Each output's error is its target less its probability.",
+        )
+    return Story(target, error, sentences, replace(board, marks=marks))
 
 
 def q_target(record: Any, number: int, gamma: float, source: str) -> tuple[Step, str]:

@@ -30,7 +30,10 @@ class MovesScene(NamedTuple):
 class Moves(Canvas[MovesScene]):
     id = "moves"
     title = "Moves"
-    about = "The game so far. Click a move to review it: the solver then marks each mistake with ✕."
+    about = (
+        "The game so far. Click a move to review it: the solver then marks each mistake with ✕.\n\n"
+        "The **position** is the same moves in a row, as `glassbox analyse` reads them."
+    )
     design = (420, 210)
     most_stretch = 100
 

@@ -14,7 +14,7 @@ from ai.inarow.coach import RESULTS
 from ai.inarow.declaration import GAMES
 from ai.inarow.levels import OPPONENTS
 from ai.inarow.loading import load
-from ai.inarow.players import Player, Thinking
+from ai.inarow.players import Meaning, Player, Thinking
 from ai.lab.arena import Snapshot
 from ai.lab.errors import UserError
 from ai.lab.files import index
@@ -33,6 +33,12 @@ from desktop.widgets.panels import Panels
 
 PAUSE_MS = 420
 """How long the opponent waits, so that a piece can land."""
+
+_SCORES = {
+    Meaning.VALUE: "its values",
+    Meaning.PROBABILITY: "its policy",
+    Meaning.VISITS: "its visits",
+}
 
 
 class ThinkingPage(BoardPage):
@@ -228,7 +234,7 @@ class BoardPlay(PlayView):
         )
         self._side_panel.turn_to(self.thought if is_on and last else self.moves)
         self.thought.present(
-            _scene(last, self._thoughts[last])
+            _scene(last, self._thoughts[last], "at its last move")
             if last and is_on
             else BoardScene(Board(self.variant))
         )
@@ -242,7 +248,7 @@ class BoardPlay(PlayView):
 
             def show(found: Thinking | None) -> None:
                 if found:
-                    self.board.present(replace(_scene(game, found), action=None))
+                    self.board.present(replace(_scene(game, found, "if it were you"), action=None))
 
             self._adviser.stream(partial(coach.deliberate, player, game, self._seed), show)
 
@@ -293,8 +299,11 @@ class BoardPlay(PlayView):
         self.review.setChecked(False)
 
 
-def _scene(board: Board, thinking: Thinking) -> BoardScene:
-    note = "" if math.isnan(thinking.value) else f"its value {signed(thinking.value + 0.0)}"
+def _scene(board: Board, thinking: Thinking, when: str) -> BoardScene:
+    value = (
+        "" if math.isnan(thinking.value) else f" · {signed(thinking.value + 0.0)} for {board.side}"
+    )
+    note = f"{_SCORES[thinking.meaning]} {when}{value}"
     return BoardScene(
         board,
         note,

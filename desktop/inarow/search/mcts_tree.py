@@ -70,9 +70,9 @@ class TreePage(Canvas[TreeScene]):
         self._open = open_
 
     def refresh(self, scene: TreeScene) -> None:
-        self.caption(
-            f"{counted(int(scene.tree.counts[0]), 'node')} · colour: value for {scene.root.side}"
-        )
+        is_growing = scene.is_expanded and scene.node(scene.path) is None
+        nodes = counted(int(scene.tree.counts[0]) + is_growing, "node")
+        self.caption(f"{nodes} · colour: value for {scene.root.side}")
 
     def draw(self, pen: Pen, scene: TreeScene) -> None:
         c, top, index = pen.colours, scene.opened, scene.node(scene.opened) or 0
@@ -90,9 +90,10 @@ class TreePage(Canvas[TreeScene]):
         value = float(node["sum"]) / max(int(node["count"]), 1) + 0.0
         proved = " (proved)" * bool(node["proof"] != UNPROVED)
         value = float(node["proof"]) if proved else value
+        name = "value" if proved or node["count"] > 1 else "first guess"
         pen.text(
             beside.translated(0, 17),
-            f"value for {board.side} {signed(value)}{proved}",
+            f"{name} for {board.side} {signed(value)}{proved}",
             12,
             c.muted,
             LEFT,
