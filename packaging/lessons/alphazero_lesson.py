@@ -207,12 +207,19 @@ def live_run(runs: Runs) -> list[Step]:
             f"It will play {run.length:,} games, here and now. We count its mistakes in "
             f"{searched.samples:,} held-out positions. A random move is a mistake in "
             f"{levels['random'].value:.0%}, and minimax at depth 5 in {minimax.value:.0%}.",
-            question="How many mistakes will it make, with search?",
-            options=("Over 30%", "10% to 30%", "3% to 10%", "Under 3%"),
+            **ask(
+                "How many mistakes will it make, with search?",
+                "Over 30%",
+                "10% to 30%",
+                "3% to 10%",
+                "Under 3%",
+                right="C",
+                why="Now watch it get there.",
+            ),
             minutes=2,
-            notes="Take a vote, and let the run give the answer. A mistake is a move with a worse "
-            "result, under perfect play, than the best. The solver marks the test, and never "
-            "teaches. Say that the learner has some help, which we will come to.",
+            notes="Take a vote. A mistake is a move with a worse result, under perfect play, than "
+            "the best. The solver marks the test, and never teaches. Say that the learner has some "
+            "help, which we will come to.",
         ),
         step(
             "Train it, now",
