@@ -66,7 +66,8 @@ def rest():
 def shown(window, action, unwatched=()):
     """Seconds from an action until its work is done and painted.
 
-    That leaves out what fills in behind: the curve, the solver, and the `unwatched` workers.
+    That leaves out what fills in behind: the curve, the solver, the placer's next batch, and the
+    `unwatched` workers.
     """
     rest()
     pages = window.findChildren(Page)
@@ -78,7 +79,8 @@ def shown(window, action, unwatched=()):
         solvers = [
             page.worker for page in pages if page.id in ("value-over-this-game", "the-truth")
         ]
-        behind = {*curves, *solvers, window.autosave._worker, *unwatched}
+        placer = window.tabs["battleship"].trains.get("placer")
+        behind = {*curves, *solvers, placer and placer.ahead, window.autosave._worker, *unwatched}
         return not any(worker.busy for worker in Worker._all if worker not in behind)
 
     wait(is_done)

@@ -81,6 +81,14 @@ class Labelling(NamedTuple):
         return float(np.abs(errors).mean())
 
 
+@lru_cache(maxsize=2)
+def batch_after(done: int, opponent: Shooter, rules: str, seed: int) -> tuple[Array, Array]:
+    """The next round's fleets and their labels. It is most of a round, so a view asks ahead."""
+    first = done * FLEETS_A_ROUND
+    fleets = RANDOM.fleets(seed, Purpose.LABELLING, first + np.arange(FLEETS_A_ROUND))
+    return fleets, play(opponent, fleets, rules, seed, first).shots
+
+
 def grow_placer(
     fleets: Array, shots: Array, depth: int, leaf: int, seed: int, numbers: range
 ) -> Forest:
@@ -145,9 +153,8 @@ class PlacerLearner(Learner[PlacerSettings, PlacerState, Labelling]):
     ) -> tuple[PlacerState, Array, Labelling]:
         summaries = []
         for _ in range(rounds):
-            first, trees = len(state.shots), state.grown.trees
-            new = RANDOM.fleets(seed, Purpose.LABELLING, first + np.arange(FLEETS_A_ROUND))
-            labels = play(state.opponent, new, settings.rules, seed, first).shots
+            trees = state.grown.trees
+            new, labels = batch_after(state.round, state.opponent, settings.rules, seed)
             fleets = np.concatenate([state.fleets, new])
             shots = np.concatenate([state.shots, labels.astype(np.uint8)])
             numbers = range(trees, trees + TREES_A_ROUND)

@@ -10,11 +10,13 @@ from ai.battleship.placer.learner import (
     TREES_A_ROUND,
     Labelling,
     PlacerState,
+    batch_after,
 )
 from ai.battleship.placer.settings import PlacerSettings
 from ai.battleship.players.placers import MAX_CANDIDATES
 from ai.battleship.players.shooters import caveat
 from ai.lab.files import index
+from desktop.base.worker import Worker
 from desktop.battleship.placer.candidates import Candidates
 from desktop.battleship.placer.hideouts import Hideouts
 from desktop.battleship.placer.labelling import LabelledFleet, Predictions
@@ -39,6 +41,7 @@ class PlacerView(TrainView[PlacerSettings, PlacerState, Labelling]):
     def __init__(self) -> None:
         super().__init__(PLACER, SIZES)
         self.scene: Scene | None = None
+        self.ahead = Worker(self)
         self.opponent = Opponent(self.trainer, "Shooter")
         self.top.addWidget(self.opponent)
         self.fleet, self.candidates, self.hideouts = LabelledFleet(), Candidates(), Hideouts()
@@ -65,6 +68,9 @@ class PlacerView(TrainView[PlacerSettings, PlacerState, Labelling]):
         self.show_panels(self._panels)
         self._panels.present(self.scene)
         self.say(f"{_tell(self.scene)} {caveat(learned.opponent, place.moment.settings.rules)}")
+        if place.round == place.run.rounds and not self.trainer.running:
+            how = (learned.opponent, place.moment.settings.rules, place.run.seed)
+            self.ahead.ask(partial(batch_after, place.round, *how), lambda _: None)
 
     def model(self) -> Callable[[], Mapping[str, object]]:
         assert self.scene
