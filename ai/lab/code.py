@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from ai.lab.errors import UserError
+from ai.lab.priority import give_way
 from ai.lab.settings import Settings, setting
 
 Function = Callable[..., Any]
@@ -55,6 +56,11 @@ def function_of(label: str, reference: Function, again: bool = False) -> Functio
     """What is to run in place of the kernel's own rule, if anything."""
     if is_missing(label):
         raise UserError(lament(label))
-    if label in LOADED:
-        return LOADED[label].again if again else LOADED[label]
-    return reference if label else None
+    code = LOADED.get(label)
+    function = (code.again if again else code) if code else reference
+
+    def call(*arguments: Any) -> Any:
+        give_way()
+        return function(*arguments)
+
+    return call if label else None

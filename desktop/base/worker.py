@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 from ai.lab.errors import UserError
+from ai.lab.priority import going_first
 
 T = TypeVar("T")
 NICENESS = 4
@@ -153,7 +154,8 @@ class Worker(QObject):
 
     def _receive(self, job: _Job, call: Callable[[], object]) -> None:
         if not job.stale:
-            call()
+            with going_first():
+                call()
 
     def _finish(self, job: _Job, failure: Exception | None) -> None:
         self._jobs.remove(job)

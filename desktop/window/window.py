@@ -4,7 +4,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 from ai import catalog
 from ai.coursework.agent import Agent
 from ai.lab.files import AnyRun
+from ai.lab.priority import going_first
 from ai.lessons.lesson import PLAY, TRAIN, Lesson
 from desktop.base import dialogs
 from desktop.base.theme import theme
@@ -186,6 +187,10 @@ class Window(QMainWindow):
             self.setWindowState(others | Qt.WindowState.WindowFullScreen if is_on else others)
         if is_on and self.tab.view and not self.card.lesson:
             self.tab.view.say("Projector mode. Escape leaves it, and Shift+F1 lists the keys.")
+
+    def event(self, event: QEvent) -> bool:
+        with going_first():  # All painting happens within the window's update request.
+            return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         # In steps of an eighth, because restyling every widget takes a moment.
