@@ -61,12 +61,11 @@ class CodeBar(QWidget):
         self._timer.start()
         self.chosen.emit()
 
-    def load(self) -> str:
-        """Read the file, and give its label. Called on a worker."""
-        assert self.path
+    def load(self, path: Path) -> str:
+        """Read the file, and give its label. Called on a worker, maybe after the bar has closed."""
         self._read_at = self._stamp()
         self._printed.clear()
-        return code.load(self.exercise, self.path, Console(self._printed.append))
+        return code.load(self.exercise, path, Console(self._printed.append))
 
     def tell(self, name: str, state: str, is_running: bool, is_missing: bool = False) -> None:
         """`is_running` says whether what the view shows was made by the student's function."""

@@ -49,11 +49,13 @@ class OwnCode(QObject):
     def _run(self, is_again: bool) -> None:
         """With the settings of the run before, or else the exercise's."""
         trainer, homework, before = self._trainer, self._homework, self._theirs
+        path = self.bar.path
+        assert path
         seed = trainer.place.run.seed if trainer.place else 0
         lacked = before.code if before and is_missing(before.code) else ""
 
         def begin() -> AnyRun:
-            label = self.bar.load()
+            label = self.bar.load(path)
             if before and label == lacked:
                 return before
             if before and (is_again or not lacked):
@@ -75,6 +77,7 @@ class OwnCode(QObject):
         self._finding = ""
 
     def _leave(self) -> None:
+        self._trainer.stop()  # The file may not even have been read yet.
         if run := self._theirs:
             self._trainer.begin(run.preset, run.settings.changed({"code": ""}))
         self._tell()

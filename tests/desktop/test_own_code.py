@@ -1,5 +1,7 @@
 """Watching a student's own function in the window."""
 
+import threading
+
 import pytest
 
 from ai import catalog, notebook
@@ -124,3 +126,16 @@ def test_a_lesson_does_not_take_a_run_that_it_could_not_show(window, tmp_path, m
     press(window, "Ctrl+L")
     assert "A lesson holds no code" in view.sentence.text()
     assert not window.editor.steps and not window.editor.runs
+
+
+@pytest.mark.parametrize("method", ["q-table", "minimax"])
+def test_the_bar_can_be_closed_before_the_file_has_been_read(window, method, tmp_path):
+    view, is_closed = view_of(window, method), threading.Event()
+    worker = view.worker if method == "minimax" else view.trainer._worker
+    worker.ask(is_closed.wait, lambda _: None)  # The reading has to wait behind this.
+    wait_until(lambda: not worker._waiting)
+    view.code_bar.choose(write(tmp_path, view.code_bar.exercise))
+    view.code_bar.stop.click()
+    is_closed.set()
+    settle()
+    assert not view.code_bar.isVisible() and not LOADED

@@ -132,7 +132,8 @@ class MinimaxView(SearchView):
 
     def _read_code(self) -> None:
         self._tell_code(False)
-        self.worker.ask(self._bar.load, self._use_code)
+        assert self._bar.path
+        self.worker.ask(partial(self._bar.load, self._bar.path), self._use_code)
 
     def _use_code(self, code: str) -> None:
         self._code = code
