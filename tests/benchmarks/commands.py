@@ -6,6 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from assets import PLAYERS
 from tests.benchmarks.timing import Row
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
@@ -24,9 +25,14 @@ COMMANDS = (
     "evaluate battleship champion --games 5000",
     "train dqn --preset strong --out f.glassbox",
     "train alphazero --out g.glassbox",
+    "train imitation --out i.glassbox",
+    "train q-table --out j.glassbox",
+    "train policy-gradient --preset strong --out k.glassbox",
     "evaluate tic-tac-toe champion",
     "evaluate connect-four champion",
     "evaluate connect-four champion --against mcts",
+    "analyse connect-four champion --positions PLAYERS/connect-four/positions.txt",
+    "round-robin connect-four EXAMPLES/centre.py --out c.csv",
     "export sevens champion --out a.json",
     "export battleship classic --out b.json",
     "prune champion --out c.json",
@@ -49,6 +55,7 @@ def bench_commands():
     """Each runs twice, so that compiling is left out. CLASS is a list of 120 students."""
     for line in COMMANDS:
         words = [word.replace("EXAMPLES", str(EXAMPLES)) for word in line.split()]
+        words = [word.replace("PLAYERS", str(PLAYERS)) for word in words]
         command = [sys.executable, "-c", "from desktop.main import main; main()", *words]
         for _ in range(2):
             with tempfile.TemporaryDirectory() as folder:

@@ -1,7 +1,11 @@
-"""Sweeps, on all cores."""
+"""Sweeps, on all cores, and the board games' experiments in the window."""
+
+import time
+from itertools import product
 
 from ai import catalog
 from ai.lab.sweep import Sweep
+from tests.benchmarks.stopwatch import ms, open_window, rest, wait
 from tests.benchmarks.timing import Row, seconds
 
 
@@ -17,3 +21,18 @@ def bench_sweeps():
         together = seconds(lambda sweep=sweep: list(sweep.run()), 2)
         alone = seconds(lambda sweep=sweep: list(sweep.run(workers=1)), 1, warm=False)
         yield Row(f"Sweep: {what}", f"{together:.1f} s", f"one worker {alone:.1f} s; target 10 s")
+
+
+def bench_board_experiments():
+    """As each section first offers it."""
+    with open_window() as window:
+        for game, name in product(("tic-tac-toe", "connect-four"), ("compare", "round-robin")):
+            window.turn_to(game, "experiment")
+            rest()
+            window.tab.experiments[window.tab.learner].turn_to(name)
+            rest()
+            section, began = window.tab.view, time.perf_counter()
+            section.go.click()
+            stall = wait(lambda section=section: not section.working)
+            took = f"{time.perf_counter() - began:.1f} s"
+            yield Row(f"Experiment: {game}, {name}", took, f"longest stall {ms(stall)}; 100 ms")

@@ -12,11 +12,13 @@ STUDENTS = 120
 AGENTS = {
     "sevens": ("def choose(view):\n    return random.choice(view.legal)\n", 45),
     "battleship": ("def shoot(view):\n    return random.choice(view.hidden)\n", 180),
+    "tic-tac-toe": ("def move(view):\n    return random.choice(view.legal)\n", None),
+    "connect-four": ("def move(view):\n    return random.choice(view.legal)\n", None),
 }
 
 
 def bench_tournaments():
-    """Agents that move at random, so that the time is Glassbox's own. They fire 95 shots a game."""
+    """Agents that move at random, so that the time is Glassbox's own."""
     for game, (code, target) in AGENTS.items():
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "class").mkdir()
@@ -28,5 +30,5 @@ def bench_tournaments():
             before = os.times()
             subprocess.run(command, check=True, capture_output=True)
             *_, user, system, clock = (b - a for a, b in zip(before, os.times(), strict=True))
-        beside = f"{user + system:.0f} s of processor time; target {target} s"
+        beside = f"{user + system:.0f} s of processor time" + f"; target {target} s" * bool(target)
         yield Row(f"Tournament: {STUDENTS} {game} agents", f"{clock:.0f} s", beside)
