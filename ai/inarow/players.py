@@ -22,6 +22,7 @@ from ai.inarow.table import ABSENT, Table, index_of, rows_of
 from ai.inarow.truth import Solved
 from ai.lab.arrays import Array
 from ai.lab.errors import UserError
+from ai.lab.priority import give_way
 from ai.lab.rng import new_stream
 from ai.lab.threads import share, slices
 from ai.methods.backprop import softmax
@@ -220,6 +221,7 @@ class MinimaxPlayer(Player):
         return replace(self, how=self.how._replace(depth=depth))
 
     def _search(self, how: Minimax, position: Position) -> tuple[int, float]:
+        give_way()
         return minimax.search(self.variant.rules, how, position, np.zeros(0, minimax.NODE))[:2]
 
     def choose(self, positions: Array, luck: Array) -> tuple[Array, Array]:

@@ -1,7 +1,8 @@
 """Letting the window go first.
 
-A student's function, and the reference beside it, need the interpreter's lock for each call.
-Drawing waits for that lock after each stroke, so beside them one picture would take over 100 ms.
+A loop of short calls, such as those of a student's function, lets go of the interpreter's lock and
+takes it again so soon that a waiting thread can miss it for 60 ms. Drawing needs that lock after
+each stroke. So such loops wait while the window draws, and leave it a gap in which to begin.
 """
 
 import threading
@@ -10,22 +11,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 LONGEST_WAIT = 0.1
+PERIOD, GAP = 0.015, 0.0005
 
-_until = 0.0
+_until: float | None = None
+"""None if there is no window."""
 
 
 @contextmanager
 def going_first() -> Iterator[None]:
     """For the window's thread, while it draws."""
     global _until
-    before, _until = _until, time.monotonic() + LONGEST_WAIT
+    before, _until = _until, time.perf_counter() + LONGEST_WAIT
     try:
         yield
     finally:
-        _until = before
+        _until = before or 0.0
 
 
 def give_way() -> None:
-    """For any other thread, before it runs Python."""
-    while time.monotonic() < _until and threading.current_thread() is not threading.main_thread():
-        time.sleep(0.004)
+    """For a loop of many short calls, before each."""
+    if _until is not None and threading.current_thread() is not threading.main_thread():
+        while (now := time.perf_counter()) < _until or now % PERIOD < GAP:
+            time.sleep(0.004 if now < _until else GAP)
