@@ -5,8 +5,8 @@ import os
 import sys
 from contextlib import suppress
 
-# PySide builds each Qt class when it is first used, and that is not safe on two threads at once: it
-# can crash or hang. A tab's code is imported on a worker, so all classes are built at the start.
+# PySide builds each Qt class when it is first used, and that is not safe beside another thread that
+# uses Qt: it can crash or hang. So all classes are built at the start.
 os.environ["PYSIDE6_OPTION_LAZY"] = "0"
 
 if sys.platform == "win32":

@@ -1,5 +1,6 @@
 """A game's tab. Its code is imported, and each view is built, when it is first needed."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from pkgutil import resolve_name
@@ -82,7 +83,7 @@ class Tab(QStackedWidget):
             return
         self._waiting.append(action)
         if not self._loader.busy:
-            self._loader.ask(lambda: resolve_name(self.game.views), self._loaded)
+            self._loader.ask(self.game.import_code, self._import_views)
 
     def turn_to(self, mode: str = "", method: str = "") -> None:
         """`method` is the name of a learner or of a search."""
@@ -169,6 +170,12 @@ class Tab(QStackedWidget):
             *self._saved_runs.values(), *self.trains.values(), *self.experiments.values()
         )
 
+    def _import_views(self, _: None) -> None:
+        """On the window's thread: PySide can crash if a Qt class is defined on another."""
+        views = resolve_name(self.game.views)
+        # The window answers the user before it goes on to build a view.
+        self._loader.ask(partial(time.sleep, 0.005), lambda _: self._loaded(views))
+
     def _loaded(self, views: Views) -> None:
         self.views = views
         while self._waiting:
@@ -200,7 +207,7 @@ class Tab(QStackedWidget):
         return self.play
 
     def _experiment(self) -> QWidget:
-        # These bring in the plots, which the window does not wait for when it opens.
+        # The window does not wait for these when it opens.
         from desktop.experiment.section import Context
         from desktop.experiment.view import Experiment
 

@@ -121,6 +121,13 @@ class Game:
         found: AnyLearner = resolve_name(self.methods[name].learner)
         return found
 
+    def import_code(self) -> None:
+        """Import its learners and players, and with them numba, which takes a moment."""
+        for name in filter(None, (self.arena, self.warm_up)):
+            resolve_name(name)
+        for name in self.methods:
+            self.learner(name)
+
     def players(self, role: str = PLAYER) -> dict[str, str]:
         """The built-in ones, each with a line about it."""
         return {name: each.about for name, each in self.roles[role].built_in.items()}

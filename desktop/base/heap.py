@@ -23,7 +23,6 @@ def keep_collections_short() -> None:
             gc.freeze()
 
     gc.callbacks.append(watch)
-    gc.set_threshold(5000)  # One picture makes thousands of objects, and few of them are in cycles.
 
 
 def release_memory() -> None:

@@ -9,6 +9,7 @@ from ai import catalog
 from ai.lab.learner import Learner, R, S, St
 from desktop.base.theme import theme
 from desktop.views.autosave import Autosave, Items
+from desktop.views.curve import CurvePlot
 from desktop.views.own_code import OwnCode
 from desktop.views.stepped import SteppedView
 from desktop.views.stepping import Navigator, Place, Size
@@ -129,8 +130,6 @@ class TrainView(SteppedView, Generic[S, St, R]):
 
     def restore_state(self, saved: ViewState) -> None:
         """A subclass sets its mode first, since that may change what the transport drives."""
-        from desktop.views.curve import CurvePlot  # The window opens before the plots load.
-
         super().restore_state(saved)
         for curve in self.findChildren(CurvePlot):
             curve.withheld = list(saved.get("withheld", ()))

@@ -2,6 +2,8 @@
 
 import csv
 import json
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -254,3 +256,29 @@ def test_a_worker_drops_stale_answers_and_reports_refusals(window):
     worker.ask(refuse, shown.append)
     settle()
     assert shown == ["worker", "no"]
+
+
+WATCH_CLASSES = """
+import builtins, threading
+from desktop.window.app import Window, start
+from PySide6.QtCore import QObject
+from tests.desktop.driving import settle
+
+def build(*arguments, build=builtins.__build_class__, **keywords):
+    made = build(*arguments, **keywords)
+    if isinstance(made, type(QObject)):
+        print(threading.current_thread().name)
+    return made
+
+app, builtins.__build_class__ = start(), build
+window = Window(remember=False)
+for tab in window.tabs.values():
+    tab.when_loaded(lambda: None)
+settle()
+window.close()
+"""
+
+
+def test_no_worker_defines_a_qt_class():
+    threads = subprocess.check_output([sys.executable, "-c", WATCH_CLASSES], text=True).split()
+    assert set(threads) == {"MainThread"} and len(threads) > 50
