@@ -27,6 +27,7 @@ from ai.battleship.trees.feature_names import width_for
 from ai.battleship.trees.features import describe
 from ai.battleship.trees.forest import Forest, predict
 from ai.lab.arrays import Array
+from ai.lab.priority import give_way
 from ai.lab.stats import Estimate, mean
 from ai.lab.threads import share, slices
 
@@ -146,6 +147,7 @@ def play(shooter: Shooter, fleets: Array, rules: str, seed: int = 0, first: int 
     def play_batch(batch: slice) -> None:
         games = np.arange(batch.start, batch.stop)
         for turn in range(1, SQUARES + 1):
+            give_way()
             views = observe(fleets[games], turns[games], rules)
             going = (views.squares == HIT).sum(axis=1) < SHIP_SQUARES
             if not going.any():
