@@ -1,5 +1,6 @@
 """Every command, whole, in a new process: with a small input and with a large one."""
 
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -32,7 +33,7 @@ COMMANDS = (
     "evaluate connect-four champion",
     "evaluate connect-four champion --against mcts",
     "analyse connect-four champion --positions PLAYERS/connect-four/positions.txt",
-    "round-robin connect-four EXAMPLES/centre.py --out c.csv",
+    "round-robin connect-four AGENTS --out c.csv",
     "export sevens champion --out a.json",
     "export battleship classic --out b.json",
     "prune champion --out c.json",
@@ -52,7 +53,7 @@ COMMANDS = (
 
 
 def bench_commands():
-    """Each runs twice, so that compiling is left out. CLASS is a list of 120 students."""
+    """Each runs twice, to leave out compiling. CLASS lists 120 students, and AGENTS has 10."""
     for line in COMMANDS:
         words = [word.replace("EXAMPLES", str(EXAMPLES)) for word in line.split()]
         words = [word.replace("PLAYERS", str(PLAYERS)) for word in words]
@@ -60,6 +61,9 @@ def bench_commands():
         for _ in range(2):
             with tempfile.TemporaryDirectory() as folder:
                 Path(folder, "CLASS").write_text("".join(f"Student {n}\n" for n in range(120)))
+                Path(folder, "AGENTS").mkdir()
+                for n in range(10):
+                    shutil.copy(EXAMPLES / "centre.py", Path(folder, "AGENTS", f"{n}.py"))
                 began = time.perf_counter()
                 subprocess.run(command, cwd=folder, check=True, capture_output=True)
                 took = time.perf_counter() - began
